@@ -1,0 +1,1 @@
+"""The HTTP service: the Lua bridge's routes, the API and the dashboard."""

@@ -1,0 +1,1 @@
+"""The commands and settings: the only place that wires the parts together."""

@@ -1,0 +1,1 @@
+"""Compares a declared realm with the real one, and closes the gap."""

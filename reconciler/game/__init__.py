@@ -1,0 +1,1 @@
+"""The game server's own interfaces: its databases, SOAP and .conf files."""

@@ -1,0 +1,1 @@
+"""Text, JSON and Markdown for plans, status and errors."""

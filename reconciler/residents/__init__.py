@@ -1,0 +1,1 @@
+"""What named characters think and say. Sees no token and no operator lane."""

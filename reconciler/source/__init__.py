@@ -1,0 +1,1 @@
+"""Where the desired state comes from: YAML files in a folder or a git commit."""

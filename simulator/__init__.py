@@ -1,0 +1,1 @@
+"""A stand-in worldserver, as unforgiving as the real one."""
