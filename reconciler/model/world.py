@@ -1,0 +1,93 @@
+"""What is observed of the game: its databases' rows, and the live view from ALE.
+
+The records are named tuples because there can be 20,000 of each, built on every read.
+"""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# A player's flags, as in docs/protocol.md.
+BOT = 1
+DEAD = 2
+IN_INSTANCE = 8
+WITH_HUMAN = 32
+PAUSED = 64
+
+Hook = tuple[str, int]
+
+
+class Character(NamedTuple):
+    """A row of `characters`. Level and zone lag by 15 minutes and more while it is online."""
+
+    guid: int
+    account: int
+    name: str
+    race: int
+    class_id: int
+    gender: int
+    level: int
+    zone: int
+    online: bool
+    created: int
+    guild: int = 0
+
+
+class Player(NamedTuple):
+    """Someone in the world, human or bot."""
+
+    guid: int
+    account: int
+    name: str
+    level: int
+    map: int
+    zone: int
+    flags: int
+    guild: int
+
+
+class Visit(NamedTuple):
+    """The last time that a human was seen in a zone."""
+
+    at: float
+    guid: int
+    level: int
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    """One reading of the game's databases."""
+
+    characters: Mapping[int, Character] = field(default_factory=dict)
+    #: Reserved and profane names, in lower case.
+    forbidden_names: Set[str] = frozenset()
+    #: Guild ids by name in lower case.
+    guilds: Mapping[str, int] = field(default_factory=dict)
+    #: Characters in a guild with someone who isn't ours, or on such a one's friend list.
+    cherished: Set[int] = frozenset()
+    #: The ids of the accounts that carry this realm's mark, by name.
+    marked_accounts: Mapping[str, int] = field(default_factory=dict)
+    #: When the worldserver process last started.
+    run: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Live:
+    """Who is in the world, and what the Lua bridge holds."""
+
+    players: Mapping[int, Player] = field(default_factory=dict)
+    protected: Set[str] = frozenset()
+    #: From `AzerothAI.ProtectedCharacter`, which the realm file can't take away.
+    always_protected: Set[str] = frozenset()
+    hooks: Set[Hook] = frozenset()
+    visits: Mapping[int, Visit] = field(default_factory=dict)
+    #: When a human was last online, or when watching began. None: nobody has been watching.
+    human_seen_at: float | None = None
+    #: False when this was pieced together from rows, with no service to ask.
+    from_bridge: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Observed:
+    roster: Roster
+    live: Live
