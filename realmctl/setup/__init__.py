@@ -1,0 +1,1 @@
+"""Setting realmctl up beside an existing server."""
