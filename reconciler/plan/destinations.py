@@ -1,0 +1,61 @@
+"""The zones that are open to a faction at a level, weighted by how well they suit it."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from reconciler.model.catalog import Faction, Zone
+from reconciler.plan.places import LEVEL_REACH, may_visit
+
+_UNKNOWN_BAND = 0.05
+_OFF_BAND = 0.2
+
+
+class Destination(NamedTuple):
+    zone: Zone
+    #: The zone's own weight, lowered if its band is unknown or misses the level.
+    weight: float
+    #: Its band begins above the level.
+    dangerous: bool
+    has_inn: bool
+
+
+class Destinations(NamedTuple):
+    capitals: tuple[Destination, ...]
+    #: Worth adventuring in at this level.
+    suitable: tuple[Destination, ...]
+    outgrown: tuple[Destination, ...]
+
+
+class _Zones(tuple[Zone, ...]):
+    """A cache key that is compared by content, so it can't go stale, yet is quick to hash."""
+
+    def __hash__(self) -> int:
+        return len(self)
+
+
+def destinations(catalog: Mapping[int, Zone], faction: Faction, level: int) -> Destinations:
+    return _destinations(_Zones(catalog.values()), faction, level)
+
+
+@lru_cache(maxsize=256)
+def _destinations(zones: _Zones, faction: Faction, level: int) -> Destinations:
+    capital_ids = {zone.id for zone in zones if zone.kind == "capital"}
+    capitals, suitable, outgrown = [], [], []
+    for zone in sorted(zones, key=lambda zone: zone.id):
+        if zone.weight == 0 or not may_visit(zone, faction, level):
+            continue
+        has_inn = any(point.kind == "inn" and point.welcomes(faction) for point in zone.points)
+        plain = Destination(zone, zone.weight, False, has_inn)
+        if (zone.parent or zone.id) in capital_ids:
+            capitals.append(plain)
+        elif zone.levels is None:
+            suitable.append(plain._replace(weight=zone.weight * _UNKNOWN_BAND))
+        elif level > zone.levels.high + LEVEL_REACH:
+            outgrown.append(plain)
+        elif zone.levels.low <= level <= zone.levels.high:
+            suitable.append(plain)
+        else:
+            dangerous = level < zone.levels.low
+            suitable.append(Destination(zone, zone.weight * _OFF_BAND, dangerous, has_inn))
+    return Destinations(tuple(capitals), tuple(suitable), tuple(outgrown))
