@@ -134,7 +134,7 @@ class Director(Section):
 
 
 class Budgets(Section):
-    """What the model may be asked in an hour, by all residents and by each, and how much at once."""
+    """What the model may be asked in an hour, by all residents and by each."""
 
     calls_per_hour: Count = 600
     tokens_per_hour: Count = 600_000
@@ -174,10 +174,10 @@ class Realm(Section):
     maintenance: Maintenance = Maintenance()
     guards: Guards = Guards()
     protected: SetOf[Name] = ()
-    recipes: Keyed[RecipeName, Recipe] = {}
+    recipes: Keyed[RecipeName, Recipe] = Field(default_factory=dict)
     #: As written; `identity` adds the recipe.
-    identities: Keyed[Name, Identity] = {}
-    zones: Keyed[ZoneId, ZoneEdit] = {}
+    identities: Keyed[Name, Identity] = Field(default_factory=dict)
+    zones: Keyed[ZoneId, ZoneEdit] = Field(default_factory=dict)
     director: Director = Director()
     residents: Residents = Residents()
     hooks: SetOf[AleHook] = ()

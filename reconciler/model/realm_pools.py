@@ -75,11 +75,13 @@ class Pool(Section):
     """Generated bots. Weights that are left out leave the choice to the seed."""
 
     target: Target = 0
-    levels: Weights[Band] = {}
-    roles: Weights[Annotated[Role, one_of(enum_words("role", Role, dps=Role.DAMAGE))]] = {}
-    classes: Weights[ClassId] = {}
-    races: Weights[RaceId] = {}
-    recipes: Weights[RecipeName] = {}
+    levels: Weights[Band] = Field(default_factory=dict)
+    roles: Weights[Annotated[Role, one_of(enum_words("role", Role, dps=Role.DAMAGE))]] = Field(
+        default_factory=dict
+    )
+    classes: Weights[ClassId] = Field(default_factory=dict)
+    races: Weights[RaceId] = Field(default_factory=dict)
+    recipes: Weights[RecipeName] = Field(default_factory=dict)
     #: Where windows overlap, the first wins.
     schedule: tuple[Window, ...] = ()
     when_empty: WhenEmpty | None = None

@@ -55,7 +55,7 @@ class Section(BaseModel):
     )
 
     @classmethod
-    def keys(cls) -> dict[str, Any]:
+    def written_keys(cls) -> dict[str, Any]:
         """The type of each field, by its key in the file."""
         return {field.alias or name: field.annotation for name, field in cls.model_fields.items()}
 
@@ -63,7 +63,7 @@ class Section(BaseModel):
     @classmethod
     def _empty_is_absent(cls, data: Any) -> Any:
         if isinstance(data, dict) and None in data.values():
-            known = cls.keys()
+            known = cls.written_keys()
             return {k: v for k, v in data.items() if v is not None or k not in known}
         return {} if data is None else data
 
@@ -180,7 +180,7 @@ def _keyed(value: Any, handler: ValidatorFunctionWrapHandler) -> dict[Any, Any]:
     entries = handler(value)
     if len(entries) < len(value):
         first: dict[Any, str] = {}
-        pairs = [(first.setdefault(*handler({k: v}), k), k) for k, v in value.items()]
+        pairs = [(first.setdefault(next(iter(handler({k: v}))), k), k) for k, v in value.items()]
         raise Refusal("written twice", twice=[(a, b) for a, b in pairs if a != b])
     return dict(sorted(entries.items()))
 

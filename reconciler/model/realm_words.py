@@ -86,14 +86,16 @@ class Words(Generic[T]):
     def __call__(self, word: object) -> T:
         if not isinstance(word, str | int):
             raise Refusal(f"expected one {self.what}, found {quoted(word)}", self._hint(""))
-        text = str(word)
-        found = self.spellings.get(text)
-        # Folding drops the minus sign, which would turn -1 into an id.
-        if found is None and not text.startswith("-"):
-            found = self._folded.get(fold(text))
+        found = self.get(str(word))
         if found is None:
-            raise Refusal(f"unknown {self.what} {quoted(word)}", self._hint(text))
+            raise Refusal(f"unknown {self.what} {quoted(word)}", self._hint(str(word)))
         return found
+
+    def get(self, word: str) -> T | None:
+        if word in self.spellings:
+            return self.spellings[word]
+        # Only names are folded: without their dashes, -1 and 1-1 would pass for ids.
+        return None if (folded := fold(word)).isdigit() else self._folded.get(folded)
 
     def or_any_id(self, word: object) -> T | int:
         return as_id(word) or self(word)

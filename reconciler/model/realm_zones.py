@@ -42,7 +42,7 @@ class Spot(Section):
 
 
 class ZoneEdit(Section):
-    """Only what is written changes. An area that the catalog lacks needs name, parent and points."""
+    """Only what is written changes. A new sub-area needs name, parent and points."""
 
     enabled: bool | None = None
     faction: Side | None = None
