@@ -7,7 +7,6 @@ from reconciler.model.catalog import (
     FLYING_MAPS,
     FLYING_MOUNTS,
     GROUND_MOUNTS,
-    MAX_LEVEL,
     PROFESSIONS,
     RIDING,
     RIDING_SKILL,
@@ -22,7 +21,8 @@ from reconciler.plan.dice import Dice, derive
 
 #: With less aggression than this, a bot starts no fights.
 PEACEFUL_BELOW = 0.25
-_TOP_SKILL = 450
+# Just enough to meet each rank's skill requirement at the level where trainers first offer it.
+_SKILL_PER_LEVEL = 6.25
 _NORTHREND_MAP = 571
 # Dalaran and Wintergrasp.
 _NO_FLY_ZONES = frozenset({4395, 4197})
@@ -60,24 +60,24 @@ _FLYING = _Mounts(FLYING_MOUNTS.values(), _FLY, _FLY_FAST)
 
 
 def build_for(profile: Profile, *, level: int, fixed_level: bool) -> dict[str, object]:
-    # Only the highest rank of each skill is named: the server teaches the lower ones with it.
-    skills, spells, tools = [], [], set[int]()
+    # Every rank is named, lowest first: the server teaches no rank along with another, and only
+    # the first takes up one of the two primary professions.
+    skills: list[list[int]] = []
+    spells: list[int] = []
+    tools: set[int] = set()
+    practice = int(level * _SKILL_PER_LEVEL)
     for skill in profile.professions:
         profession = PROFESSIONS[skill]
         tools.update(profession.tools)
-        if ranks := [rank for rank in profession.ranks if rank.min_level <= level]:
-            rank = ranks[-1]
-            value = min(max(_TOP_SKILL * level // MAX_LEVEL, rank.min_skill), rank.max_skill)
-            skills.append([skill, rank.step, value, rank.max_skill])
-            spells.append(rank.spell)
-    if riding := [
-        (r.skill_value, r.spell) for r in RIDING if r.skill_value and r.min_level <= level
-    ]:
-        value, spell = riding[-1]
-        skills.append([RIDING_SKILL, len(riding), value, value])
-        spells.append(spell)
-    if level >= _FLY_COLD.min_level:
-        spells.append(_FLY_COLD.spell)
+        ranks = [r for r in profession.ranks if r.min_level <= level and r.min_skill <= practice]
+        spells += [rank.spell for rank in ranks]
+        if ranks:
+            top = ranks[-1]
+            skills.append([skill, top.step, min(practice, top.max_skill), top.max_skill])
+    riding = [rank for rank in RIDING if rank.min_level <= level]
+    spells += [rank.spell for rank in riding]
+    if values := [rank.skill_value for rank in riding if rank.skill_value]:
+        skills.append([RIDING_SKILL, len(values), values[-1], values[-1]])
     spells += _GROUND.learned(profile.ground_mounts, level)
     spells += _FLYING.learned(profile.flying_mounts, level)
     spells += [spell for spell, weight in profile.companions.items() if weight]

@@ -94,12 +94,11 @@ def _choices(
     traits, regions = profile.personality, profile.regions
     flatten = 1 - 0.6 * traits.curiosity
     daring = 0.1 + 1.5 * traits.danger_tolerance
-    homing = 1 + 5 * traits.home_attachment
     fondness = {
-        profile.home_zone: homing,
-        profile.favourite_zone: 4.0,
+        profile.home_zone: 1 + 5 * traits.home_attachment,
         profile.capital: 4 + 8 * traits.city_affinity,
     }
+    fondness[profile.favourite_zone] = 4 * fondness.get(profile.favourite_zone, 1.0)
 
     def weigh(places: Iterable[Destination]) -> _Choices:
         return {

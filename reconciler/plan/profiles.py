@@ -207,6 +207,8 @@ def _favourite_zone(
         for place in places
         if regions.get(place.zone.region)
     }
+    if race.home_zone in liked:
+        liked[race.home_zone] *= 5
     return dice.weighted(liked or anywhere or {race.home_zone: 1})
 
 
