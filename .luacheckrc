@@ -1,0 +1,17 @@
+-- The bridge runs on Lua 5.1 to 5.4 and LuaJIT, so it may use only what they share.
+std = "min"
+max_line_length = 100
+
+read_globals = {
+    -- Missing from some versions; the script asks before it uses them.
+    "jit", "loadstring", "unpack",
+    math = { fields = { "type" } },
+    table = { fields = { "unpack" } },
+
+    -- mod-ale
+    "CreatePlayerbotFactory", "GetConfigValue", "GetCurrTime", "GetGUIDLow", "GetGuildByName",
+    "GetPlayerByGUID", "GetPlayerByName", "GetPlayerGUID", "GetPlayersInWorld",
+    "GetRandomPlayerbotMgr", "GetRealmID", "HttpRequest", "PrintError", "RegisterAllCreatureEvent",
+    "RegisterBGEvent", "RegisterGroupEvent", "RegisterGuildEvent", "RegisterPlayerEvent",
+    "RegisterServerEvent", "RegisterTicketEvent", "ReloadALE", "RunCommand",
+}
