@@ -473,7 +473,7 @@ local world = {}
 do
     local IN_FLIGHT = 0x100
 
-    function world.is_bot(player)
+    local function is_bot(player)
         if player.IsBot then return player:IsBot() end
         return player:GetPlayerIP() == "bot"
     end
@@ -492,7 +492,7 @@ do
 
     function world.admit(player)
         local entry = world.add(player:GetGUIDLow(), player:GetAccountId(), player:GetName(),
-            world.is_bot(player))
+            is_bot(player))
         entry.level, entry.map = player:GetLevel(), player:GetMapId()
         entry.guild = player:GetGuildId()
         return entry
@@ -657,7 +657,7 @@ do
 
     local paced, prompt = Queue.new(), Queue.new()
     local last_slot = -math.huge
-    local waits, timers = {}, {}
+    local waits, timers = Queue.new(), {}
     local known = {} -- id: its result, or WAITING
     -- Repeating a creation or an erase does harm, so routine results never push theirs out.
     local lasting, passing = { ids = Queue.new(), bytes = 0 }, { ids = Queue.new(), bytes = 0 }
@@ -704,7 +704,9 @@ do
 
     -- Answers once `check` gives a value or refuses. It is asked each tick, from the next.
     function runner.wait(op, check, complaint)
-        waits[op] = { check = check, complaint = complaint, deadline = now + runner.WAIT_MS }
+        waits:push({
+            op = op, check = check, complaint = complaint, deadline = now + runner.WAIT_MS,
+        })
         return WAITING
     end
 
@@ -713,12 +715,10 @@ do
     end
 
     local function settle_waits()
-        for op, wait in pairs(waits) do
+        for _ = 1, waits:size() do
+            local wait = waits:pop()
             local ok, value = pcall(recheck, wait)
-            if not ok or value then
-                waits[op] = nil
-                answer(op, ok, value)
-            end
+            if ok and not value then waits:push(wait) else answer(wait.op, ok, value) end
         end
     end
 
@@ -734,13 +734,13 @@ do
         end
     end
 
-    function runner.is_idle()
-        return paced:size() + prompt:size() + results:size() == 0 and next(waits) == nil
+    function runner.backlog()
+        return paced:size() + prompt:size() + waits:size() + results:size()
     end
 
     function runner.accept(op, asked_at)
         if type(op) ~= "table" or type(op.id) ~= "string" or #op.id > 200 then return end
-        if paced:size() + prompt:size() + results:size() >= MAX_BACKLOG then
+        if runner.backlog() >= MAX_BACKLOG then
             complain("backlog", "too many operations are waiting; further ones are ignored")
         elseif known[op.id] == nil then
             known[op.id] = WAITING
@@ -904,9 +904,10 @@ do
         end
     end
 
+    -- The two take turns. Events go first, so that an effect is known before its result.
     local function send_next()
         local has_events, has_results = events:size() > 0, results:size() > 0
-        if has_results and not (has_events and last_queue == results) then
+        if has_results and (last_queue == events or not has_events) then
             send(results)
         elseif has_events then
             if has_results or more or now >= sent_at + EVENT_SPACING_MS then send(events) end
@@ -940,7 +941,7 @@ do
                 .. "AzerothAI.Url. Plot armor holds meanwhile.", url))
         end
         if request or link.closed then return end
-        if close_by and (runner.is_idle() or now >= close_by) then
+        if close_by and (runner.backlog() == 0 or now >= close_by) then
             reload_when_quiet()
         elseif now >= retry_at then
             send_next()
@@ -1387,10 +1388,11 @@ do
         local settled = set_strategies(entry.conduct, ai)
         local astray = entry.post and entry.zone ~= entry.post
             and not (entry.dead or entry.in_transit)
-        if (astray or not settled) and not entry.unsettled then
-            entry.unsettled = true
+        -- Each trouble is told once, or realmctl's answer to it would start a loop.
+        if astray or not (settled or entry.stubborn) then
             outbox.tell("unsettled", entry, player)
         end
+        entry.stubborn, entry.post = not settled, not astray and entry.post
         equip_for_walk(entry, player)
     end
 
@@ -1415,14 +1417,14 @@ do
     local ghosts = {}
 
     function conduct.note_release(entry)
-        if entry.conduct then ghosts[entry] = true end
+        if entry.conduct then ghosts[entry.guid] = true end
     end
 
     local function raise_ghosts()
-        for entry in pairs(ghosts) do
-            local online = present[entry.guid] == entry
-            local player = online and world.look(entry)
-            if player or not online then ghosts[entry] = nil end
+        for guid in pairs(ghosts) do
+            local entry = present[guid]
+            local player = entry and entry.conduct and world.look(entry)
+            if player or not (entry and entry.conduct) then ghosts[guid] = nil end
             if player and entry.dead and not (entry.with_human or entry.in_instance) then
                 player:ResurrectPlayer(1, false)
             end
@@ -1490,15 +1492,14 @@ do
     local function settle(entry, player, wanted, moved)
         local before, ai = entry.conduct, player:GetBotAI()
         if moved or not before or before.intent ~= wanted.intent then
-            entry.setting_out, entry.post = true, moved and entry.zone
+            entry.setting_out = true
             -- It would otherwise walk back to where it was going before.
             if not entry.fighting then ai:Reset(true) end
         else
             wanted.companion = before.companion or wanted.companion
             entry.setting_out = entry.setting_out or wanted.mount ~= before.mount
         end
-        if not moved and entry.post then entry.post = entry.zone end
-        entry.unsettled = false
+        entry.post = entry.zone
         conduct.assign(entry, wanted)
         conduct.tend(entry)
         return { who = world.who(entry, player), zone = entry.zone }
@@ -1705,11 +1706,7 @@ do
             local free = player:GetFreeTalentPoints()
             return format("%d %d %s", build.spec, free, tostring(is_wrong_tab()))
         end
-        local changed = try_once(job, "talents", describe, function() learn(is_wrong_tab()) end)
-        if player:GetFreeTalentPoints() == 0 and not is_wrong_tab() then
-            job.entry.tried.talents = nil
-        end
-        return changed
+        return try_once(job, "talents", describe, function() learn(is_wrong_tab()) end)
     end
 
     local function learn_abilities(job)
@@ -1762,18 +1759,14 @@ do
         local player = job.player
         if job.apply.basics then factory(job):InitBags(false) end
         if job.apply.gear then
-            -- Armor can't be changed in combat. What was worn goes to the bags.
-            if job.entry.fighting then player:ClearInCombat() end
+            -- What was worn goes to the bags.
             factory(job):InitEquipment(false, false)
             return true
         end
         if not job.apply.repair then return false end
         local found = kit.inspect(player)
-        if #found.bad == 0 then
-            job.entry.tried.gear = nil
-            return false
-        end
-        local function describe() return job.entry.level .. ":" .. concat(found.bad, " ") end
+        if #found.bad == 0 then return false end
+        local function describe() return player:GetLevel() .. ":" .. concat(found.bad, " ") end
         return try_once(job, "gear", describe, function()
             kit.mend(player, factory(job), found)
             found = kit.inspect(player)
@@ -1994,7 +1987,9 @@ do
     local standard = {} -- Lua's own functions, which another script may have given a new name
     for _, library in ipairs({ _G, os, io, debug, package, string, table, coroutine }) do
         for name, member in pairs(library) do
-            if type(name) == "string" and name:find("^[a-z]+$") then standard[member] = true end
+            if type(member) == "function" and tostring(name):find("^[a-z]+$") then
+                standard[member] = true
+            end
         end
     end
 
@@ -2099,8 +2094,8 @@ do
     local MAX_HOOKS, MAX_PER_SECOND, MAX_ARGUMENT_BYTES = 100, 100, 4096
     local FAMILIES = {
         server = RegisterServerEvent, player = RegisterPlayerEvent, guild = RegisterGuildEvent,
-        group = RegisterGroupEvent, battleground = RegisterBGEvent, ticket = RegisterTicketEvent,
-        creature = RegisterAllCreatureEvent,
+        group = RegisterGroupEvent, bg = RegisterBGEvent, ticket = RegisterTicketEvent,
+        all_creature = RegisterAllCreatureEvent,
     }
     -- For these player events, silence forbids the thing and `true` overrules every other script.
     local DECISIVE = set_of({ 48, 49, 50, 55, 59, 60 })
@@ -2122,7 +2117,7 @@ do
         for _, pair in ipairs(list) do
             local family, event = pair[1], pair[2]
             expect(FAMILIES[family] and is_id(event), "a hook is [family, event id]; the families "
-                .. "are server, player, guild, group, battleground, ticket and creature")
+                .. "are server, player, guild, group, bg, ticket and all_creature")
             if family == "player" and DECISIVE[event] then
                 refuse("forbidden", "player event %d can't be watched without deciding it", event)
             end
@@ -2166,30 +2161,25 @@ do
 
     -- The group is halfway through the change, so it is looked at in the next tick.
     function groups.note(group, guid, joined)
-        local entry, others = present[guid], {}
-        local has_human = humans[guid] ~= nil
+        local guids, has_human = { guid }, humans[guid] ~= nil
         for _, member in ipairs(group:GetMembers()) do
-            local other = present[member:GetGUIDLow()]
-            if other and other ~= entry then
-                others[#others + 1], has_human = other, has_human or not other.bot
-            end
+            local other = member:GetGUIDLow()
+            if other ~= guid then guids[#guids + 1] = other end
+            has_human = has_human or humans[other] ~= nil
         end
-        if has_human then changes:push({ entry = entry, others = others, joined = joined }) end
+        if has_human then changes:push({ guids = guids, joined = joined }) end
     end
 
     local function report(change)
-        local members, rows = {}, {}
-        table.insert(change.others, 1, change.entry or change.others[1])
-        for index, entry in ipairs(change.others) do
-            if present[entry.guid] == entry and (change.entry or index > 1) then
-                members[#members + 1] = entry
-                conduct.tend(entry)
+        local rows = {}
+        for _, guid in ipairs(change.guids) do
+            if present[guid] then
+                conduct.tend(present[guid])
+                rows[#rows + 1] = world.who(present[guid])
             end
         end
-        for index = 2, #members do rows[index - 1] = world.who(members[index]) end
-        if members[1] then
-            outbox.tell("group", members[1], nil, { with = rows, joined = change.joined })
-        end
+        local who = table.remove(rows, 1)
+        if who then outbox.emit("group", { who = who, with = rows, joined = change.joined }) end
     end
 
     function groups.work(count)
@@ -2236,10 +2226,10 @@ local function subscribe_to_the_world()
         world.remove(entry.guid)
         outbox.tell("logout", entry, player)
     end)
-    -- This also finds a human who was between maps when the script was first loaded.
+    -- This also finds whoever was between maps when the script was first loaded.
     listen(RegisterPlayerEvent, 28, function(player)
         local guid = player:GetGUIDLow()
-        local entry = present[guid] or not world.is_bot(player) and world.admit(player)
+        local entry = present[guid] or not loading[guid] and world.admit(player)
         if entry then outbox.tell("map", entry, player) end
     end)
     on_player(27, function(entry, player, zone, area)
