@@ -1,0 +1,185 @@
+"""What lives in the world. Tests read these, and may set their plain fields to stage a state."""
+
+from dataclasses import dataclass, field
+from math import dist, inf
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from simulator.gamedata import CLASSES, RACES, Point, zone_at
+from simulator.templates import ItemTemplate, template
+
+if TYPE_CHECKING:
+    from simulator.world import World
+
+NO_XP_GAIN = 0x02000000
+GHOST = 0x10
+# The bag number of everything that is not inside a bag. Its slots are these:
+BODY = 255
+GEAR_SLOTS, BAG_SLOTS, BACKPACK_SLOTS = range(19), range(19, 23), range(23, 39)
+COMBAT, NON_COMBAT, DEAD = range(3)
+
+
+class Skill(NamedTuple):
+    value: int
+    max: int
+
+
+class Utterance(NamedTuple):
+    """`mode` is say, yell, emote, whisper, party or guild."""
+
+    mode: str
+    text: str
+    to: str | None = None
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Unit:
+    world: "World" = field(repr=False)
+    guid: int
+    name: str
+    level: int
+    position: Point
+    health: int
+    alive: bool = True
+    in_world: bool = True
+    in_combat: bool = False
+    casting: bool = False
+    stand_state: int = 0
+    auras: set[int] = field(default_factory=set, repr=False)
+
+    @property
+    def max_health(self) -> int:
+        return max(1, 45 + 14 * self.level + self.level**2)
+
+    @property
+    def zone(self) -> int:
+        return zone_at(self.position)
+
+    def distance_to(self, point: Point) -> float:
+        return dist(self.position[1:4], point[1:4]) if point.map == self.position.map else inf
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Creature(Unit):
+    entry: int = 90001
+
+
+@dataclass(eq=False, slots=True)
+class Item:
+    owner: "Player" = field(repr=False)
+    guid: int
+    entry: int
+    count: int
+    bag: int
+    slot: int
+    broken: bool = False
+
+    @property
+    def template(self) -> ItemTemplate:
+        return template(self.entry)
+
+    @property
+    def quality(self) -> int:
+        return self.template.quality
+
+
+@dataclass(eq=False, slots=True)
+class BotAI:
+    bot: "Player" = field(repr=False)
+    strategies: list[set[str]]
+    master: "Player | None" = field(default=None, repr=False)
+    deaths: int = 0
+
+
+@dataclass(eq=False, slots=True)
+class Group:
+    world: "World" = field(repr=False)
+    id: int
+    members: list[int]
+    raid: bool = False
+
+    @property
+    def online(self) -> list["Player"]:
+        return self.world.online(self.members)
+
+    @property
+    def full(self) -> bool:
+        return len(self.members) >= (40 if self.raid else 5)
+
+
+@dataclass(eq=False, slots=True)
+class Guild:
+    world: "World" = field(repr=False)
+    id: int
+    name: str
+    leader: int
+    ranks: dict[int, int] = field(default_factory=dict)
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Player(Unit):
+    """`spec` is Playerbots' spec number, or None without talents. `mount` and `companion` are the
+    spells in use. `said` holds its latest utterances, and `heard` what was whispered to it."""
+
+    account: int
+    race: int
+    class_id: int
+    gender: int
+    is_bot: bool
+    xp: int = 0
+    money: int = 0
+    flags: int = 0
+    at_login: int = 0
+    spec: int | None = None
+    talent_points: int = 0
+    skills: dict[int, Skill] = field(default_factory=dict, repr=False)
+    spells: set[int] = field(default_factory=set, repr=False)
+    items: dict[tuple[int, int], Item] = field(default_factory=dict, repr=False)
+    mount: int | None = None
+    companion: int | None = None
+    pet: Creature | None = None
+    on_flight: bool = False
+    destination: Point | None = None
+    ai: BotAI | None = field(default=None, repr=False)
+    said: list[Utterance] = field(default_factory=list, repr=False)
+    heard: list[Utterance] = field(default_factory=list, repr=False)
+    # What the database was last told, so that a save writes only what has changed.
+    saved: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def faction(self) -> str:
+        return str(RACES[self.race]["faction"])
+
+    @property
+    def talent_tab(self) -> int:
+        return 0 if self.spec is None else int(CLASSES[self.class_id]["specs"][self.spec]["tab"])
+
+    @property
+    def free_talent_points(self) -> int:
+        return max(0, self.level - 9 - self.talent_points)
+
+    @property
+    def fixed_level(self) -> bool:
+        return bool(self.flags & NO_XP_GAIN)
+
+    @property
+    def gear(self) -> dict[int, Item]:
+        """What it wears, by slot."""
+        return {slot: self.items[BODY, slot] for slot in GEAR_SLOTS if (BODY, slot) in self.items}
+
+    @property
+    def bags(self) -> list[Item]:
+        """What it carries, in its backpack and its bags."""
+        return [i for i in self.items.values() if i.bag != BODY or i.slot in BACKPACK_SLOTS]
+
+    @property
+    def strategies(self) -> set[str]:
+        """A bot's non-combat strategies. `ai.strategies` has those of all three states."""
+        return self.ai.strategies[NON_COMBAT] if self.ai else set()
+
+    @property
+    def group(self) -> Group | None:
+        return self.world.group_of.get(self.guid)
+
+    @property
+    def guild(self) -> Guild | None:
+        return self.world.guild_of.get(self.guid)

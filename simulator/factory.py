@@ -1,0 +1,145 @@
+"""Playerbots' factory, which outfits a bot. Its destructive calls destroy here too."""
+
+from dataclasses import dataclass
+
+from simulator import inventory, lifecycle, templates
+from simulator.entities import BAG_SLOTS, BODY, Creature, Player, Skill
+from simulator.gamedata import CLASSES, FLYING_MOUNTS, GROUND_MOUNTS
+
+HUNTER = 3
+DEFAULT_QUALITY = 3
+# The level from which the factory fills each slot. It never fills the shirt or the tabard.
+_SLOT_LEVELS = {0: 30, 1: 30, 2: 20, 10: 20, 11: 20, 12: 50, 13: 50, 14: 20} | dict.fromkeys(
+    (4, 5, 6, 7, 8, 9, 15, 16, 17), 5
+)
+_STARTING_SLOTS = (3, 6, 7, 15)
+_RIDING_RANKS = {20: 33388, 40: 33391, 60: 34090, 70: 34091}
+# Class spells are stand-ins: one for each two levels.
+_CLASS_SPELL = 800_000
+
+
+@dataclass(eq=False, slots=True)
+class Factory:
+    bot: Player
+    level: int
+    quality: int = 0
+
+    def init_equipment(self, incremental: bool, second_chance: bool) -> None:
+        bot = self.bot
+        if incremental and not bot.world.enabled("AiPlayerbot.IncrementalGearInit", True):
+            return
+        if self.level < 5:
+            for slot in set(_STARTING_SLOTS) - set(bot.gear):
+                inventory.create(bot, templates.gear_entry(slot, 1, 1), 1, (BODY, slot))
+            return
+        for slot in (slot for slot, level in _SLOT_LEVELS.items() if self.level >= level):
+            entry = templates.gear_entry(slot, min(self.quality or DEFAULT_QUALITY, 7), bot.level)
+            old = bot.items.get((BODY, slot))
+            if old and not second_chance:
+                better = templates.template(entry).item_level >= 1.2 * old.template.item_level
+                room = inventory.free_places(bot)
+                if (incremental and not better) or not room:
+                    continue
+                inventory.move(old, room[0])
+            inventory.create(bot, entry, 1, (BODY, slot))
+
+    def init_bags(self, destroy_old: bool) -> None:
+        for slot in BAG_SLOTS:
+            old = self.bot.items.get((BODY, slot))
+            if not old:
+                inventory.create(self.bot, templates.BAG, 1, (BODY, slot))
+            elif destroy_old and old.entry != templates.BAG:
+                inventory.destroy(old)
+
+    def stock(self, *entries: int) -> None:
+        for entry in entries:
+            missing = templates.template(entry).stack - inventory.count_of(self.bot, entry)
+            if missing > 0:
+                inventory.add(self.bot, entry, missing)
+
+    def init_ammo(self) -> None:
+        if self.bot.class_id in (1, HUNTER, 4):
+            self.stock(templates.ARROWS)
+
+    def init_skills(self) -> None:
+        bot = self.bot
+        for skill in (lifecycle.DEFENSE, lifecycle.UNARMED):
+            bot.skills[skill] = Skill(5 * self.level, 5 * self.level)
+        for level, spell in _RIDING_RANKS.items():
+            if bot.level >= level:
+                lifecycle.learn(bot, spell)
+
+    def init_spells(self) -> None:
+        first = _CLASS_SPELL + self.bot.class_id * 1000
+        self.bot.spells.update(range(first, first + self.bot.level + 1, 2))
+
+    def init_mounts(self) -> None:
+        bot = self.bot
+        ground, flying = GROUND_MOUNTS[bot.race], FLYING_MOUNTS[bot.faction]
+        tiers = (ground["slow"], ground["fast"], flying["slow"], flying["fast"])
+        for level, spells in zip(_RIDING_RANKS, tiers, strict=True):
+            if bot.level >= level and bot.spells.isdisjoint(spells):
+                lifecycle.learn(bot, bot.world.random.choice(spells))
+
+    def init_pet(self) -> None:
+        bot = self.bot
+        if bot.class_id == HUNTER and bot.level >= 10 and not bot.pet:
+            bot.pet = creature_near(bot, "Wolf")
+
+    def init_random_talents(self, reset: bool) -> None:
+        specs = CLASSES[self.bot.class_id]["specs"]
+        init_talents(self.bot, self.bot.world.random.randrange(len(specs)), reset)
+
+    def empty_bags(self) -> None:
+        for item in self.bot.bags:
+            inventory.destroy(item)
+
+    def clear_everything(self) -> None:
+        bot = self.bot
+        lifecycle.set_level(bot, 55 if bot.class_id == 6 else 1)
+        lifecycle.reset_talents(bot)
+        bot.skills, bot.spells, bot.items = {}, set(), {}
+
+    def refresh(self) -> None:
+        bot = self.bot
+        self.empty_bags()
+        self.init_ammo()
+        self.stock(templates.FOOD, templates.DRINK, templates.POWDER, templates.POTION)
+        self.init_pet()
+        self.init_spells()
+        self.init_skills()
+        self.init_mounts()
+        self.init_random_talents(reset=True)
+        bot.money = max(bot.money, bot.world.random.randint(1000, 5000) * self.level)
+
+    def randomize(self, incremental: bool) -> None:
+        if not incremental:
+            self.clear_everything()
+        lifecycle.set_level(self.bot, self.level)
+        self.init_bags(destroy_old=True)
+        self.refresh()
+        self.init_equipment(incremental, second_chance=True)
+        self.bot.money = self.bot.world.random.randint(100_000, 500_000) * self.level
+
+
+def init_talents(bot: Player, spec: int, reset: bool) -> None:
+    """Without a reset, only the free points go to the new spec, so the old one may stay on top."""
+    if reset:
+        lifecycle.reset_talents(bot)
+    free = bot.free_talent_points
+    if free and 0 <= spec < len(CLASSES[bot.class_id]["specs"]):
+        if free > bot.talent_points:
+            bot.spec = spec
+        bot.talent_points += free
+
+
+def creature_near(player: Player, name: str) -> Creature:
+    place = player.position
+    return Creature(
+        world=player.world,
+        guid=player.guid,
+        name=name,
+        level=player.level,
+        position=place,
+        health=1,
+    )

@@ -1,0 +1,171 @@
+"""One run of the worldserver process: all that it holds in memory, and its tick."""
+
+import heapq
+import itertools
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NoReturn
+
+from simulator.ale.engine import Engine
+from simulator.databases import Databases
+from simulator.dbqueue import DatabaseQueue
+from simulator.entities import Group, Guild, Player
+from simulator.errors import ServerDown
+from simulator.transport import Transport
+
+NOMINAL_DIFF_MS = 10
+LOG_LIMIT = 10_000
+
+
+@dataclass
+class Faults:
+    """What a test can turn on. It lasts through restarts.
+
+    `commit_delay`: seconds until a queued write commits. `failing_logins`: guids whose bot login
+    silently does nothing. `lag_ms`: added to the world diff.
+    """
+
+    commit_delay: float = 0.0
+    failing_logins: set[int] = field(default_factory=set)
+    lag_ms: int = 0
+    database_back_at: int = 0
+
+
+@dataclass
+class Setup:
+    """What outlives a run."""
+
+    databases: Databases
+    now: Callable[[], float]
+    transport: Transport
+    config: dict[str, Any]
+    scripts: Sequence[Path]
+    workdir: Path
+    lua: str
+    playerbots_bindings: bool
+    faults: Faults = field(default_factory=Faults)
+    log: list[str] = field(default_factory=list)
+    lua_errors: list[str] = field(default_factory=list)
+
+
+def append_bounded(lines: list[Any], line: object, limit: int = LOG_LIMIT) -> None:
+    lines.append(line)
+    if len(lines) > 2 * limit:
+        del lines[:-limit]
+
+
+class Agenda:
+    """Things to do, each at its time."""
+
+    def __init__(self) -> None:
+        self._heap: list[tuple[int, int, Callable[[], object]]] = []
+        self._order = itertools.count()
+
+    def add(self, due: int, action: Callable[[], object]) -> None:
+        heapq.heappush(self._heap, (due, next(self._order), action))
+
+    def next_due(self) -> int | None:
+        return self._heap[0][0] if self._heap else None
+
+    def run(self, ms: int) -> None:
+        """What these actions add waits for the next call."""
+        due = []
+        while self._heap and self._heap[0][0] <= ms:
+            due.append(heapq.heappop(self._heap)[2])
+        for action in due:
+            action()
+
+
+class World:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.databases, self.faults = setup.databases, setup.faults
+        self.fatal: str | None = None
+        # How far the world is behind the clock, while it catches up after a jump.
+        self.behind_ms = 0
+        self.started_ms = self.updated_ms = self.ms()
+        self.random = random.Random(self.started_ms)
+        self.db = DatabaseQueue(self)
+        self.agenda, self.autosaves = Agenda(), Agenda()
+
+        # The character cache. Rows that arrive by plain SQL are not in it.
+        self.characters: dict[int, tuple[str, int]] = {}
+        self.guid_by_name: dict[str, int] = {}
+        self.next_guid = 1
+        self.item_guids = itertools.count(1)
+        self.reserved_names: set[str] = set()
+
+        # Everyone logged in, also between maps.
+        self.players: dict[int, Player] = {}
+        self.by_name: dict[str, Player] = {}
+        self.duplicates: list[Player] = []
+        self.bots: dict[int, Player] = {}
+        self.loading: set[int] = set()
+        self.random_bots: set[int] = set()
+        self.group_of: dict[int, Group] = {}
+        self.guild_of: dict[int, Guild] = {}
+        self.guilds: dict[str, Guild] = {}
+        self.game_events: set[int] = set()
+        self.ale = Engine(self)
+
+    def ms(self) -> int:
+        return round(self.setup.now() * 1000) - self.behind_ms
+
+    def seconds(self) -> int:
+        return self.ms() // 1000
+
+    @property
+    def diff_ms(self) -> int:
+        return NOMINAL_DIFF_MS + self.faults.lag_ms
+
+    def after(self, delay_ms: int, action: Callable[[], object]) -> None:
+        """Do it in a later tick."""
+        self.agenda.add(self.ms() + delay_ms, action)
+
+    def note(self, line: str) -> None:
+        append_bounded(self.setup.log, line)
+
+    def abort(self, reason: str) -> NoReturn:
+        self.fatal = self.fatal or reason
+        raise ServerDown(self.fatal)
+
+    def enabled(self, key: str, default: bool) -> bool:
+        return str(self.setup.config.get(key, default)).lower() in ("1", "y", "on", "yes", "true")
+
+    def remember(self, guid: int, name: str, account: int) -> None:
+        self.characters[guid] = name, account
+        self.guid_by_name[name] = guid
+        self.next_guid = max(self.next_guid, guid + 1)
+
+    def online(self, guids: Iterable[int]) -> list[Player]:
+        return [self.players[guid] for guid in guids if guid in self.players]
+
+    def find(self, guid: int) -> Player | None:
+        """The core's lookup, which misses anyone between maps."""
+        player = self.players.get(guid)
+        return player if player and player.in_world else None
+
+    def find_named(self, name: str) -> Player | None:
+        player = self.by_name.get(name.capitalize())
+        return player if player and player.in_world else None
+
+    def set_game_event(self, event: int, active: bool) -> None:
+        if active != (event in self.game_events):
+            self.game_events ^= {event}
+            self.ale.fire("server", 34 if active else 35, event)
+
+    def next_due(self) -> int | None:
+        """When the next thing happens that a script or a client may be waiting for."""
+        sources = (self.agenda, self.db, self.setup.transport)
+        return min((due for s in sources if (due := s.next_due()) is not None), default=None)
+
+    def update(self) -> None:
+        """In the core's order: sessions, maps and console commands, then ALE."""
+        ms = self.updated_ms = self.ms()
+        self.agenda.run(ms)
+        self.autosaves.run(ms)
+        self.ale.update(ms)
+        self.setup.transport.work(ms)
+        self.db.commit(self.ms())

@@ -1,0 +1,50 @@
+"""Fixtures that every area shares: the clock, a MySQL server and a simulated realm's databases."""
+
+import os
+import uuid
+
+import pytest
+
+from simulator import Databases
+from tests.support.clock import Clock
+from tests.support.mysql import MysqlServer
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture(scope="session")
+def mysql_url():
+    """A server's URL, with no database. Each xdist worker that needs one starts its own."""
+    if url := os.environ.get("REALMCTL_TEST_MYSQL_URL"):
+        yield url
+    else:
+        with MysqlServer() as server:
+            yield server.url
+
+
+@pytest.fixture
+def mysql_databases(mysql_url):
+    databases = Databases.mysql(mysql_url, f"test_{uuid.uuid4().hex[:12]}")
+    yield databases
+    databases.drop()
+
+
+@pytest.fixture
+def sqlite_databases(tmp_path):
+    databases = Databases.sqlite(tmp_path / "databases")
+    yield databases
+    databases.close()
+
+
+@pytest.fixture(params=["sqlite", "mysql"])
+def databases(request):
+    return request.getfixturevalue(f"{request.param}_databases")
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if reasons := [report.longrepr[2] for report in skipped if "NO MYSQL" in str(report.longrepr)]:
+        terminalreporter.write_line(f"{len(reasons)} × {reasons[0]}", red=True, bold=True)
