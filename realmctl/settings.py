@@ -184,7 +184,7 @@ def token_fault(token: str) -> str | None:
 
 def _from_file(path: Path) -> dict[str, Option]:
     values = {}
-    for line, written_name, value in read_assignments(path):
+    for line, written_name, value, _ in read_assignments(path):
         name, origin = written_name.upper(), f"{path}:{line}"
         if name not in NAMES:
             if name.startswith("REALMCTL_") or _nearest(name):

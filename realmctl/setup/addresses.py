@@ -106,10 +106,13 @@ def join_host(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-def local_url(bound_host: str, port: int) -> str:
+def local_host(bound_host: str) -> str:
     """Where this machine reaches something that listens on `bound_host`."""
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound_host, bound_host)
-    return f"http://{join_host(host, port)}"
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(bound_host, bound_host)
+
+
+def local_url(bound_host: str, port: int) -> str:
+    return f"http://{join_host(local_host(bound_host), port)}"
 
 
 def is_loopback(host: str) -> bool:

@@ -1,11 +1,16 @@
 """An existing server as seen from this machine: its configuration, and how to reach it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
-from realmctl.setup.addresses import DatabaseInfo, local_url
+from realmctl.setup.addresses import DatabaseInfo, local_host, local_url
 from reconciler.game.conf import Option, ServerConfig, read_server_config
+from reconciler.model.errors import RealmctlError
+
+if TYPE_CHECKING:
+    from reconciler.game.compose import Compose, Service
 
 DATABASE_KEYS = {
     "REALMCTL_AUTH_DB": "LoginDatabaseInfo",
@@ -13,30 +18,90 @@ DATABASE_KEYS = {
     "REALMCTL_WORLD_DB": "WorldDatabaseInfo",
     "REALMCTL_PLAYERBOTS_DB": "PlayerbotsDatabaseInfo",
 }
+DOCKER_HOST = "host.docker.internal"
+CONTAINER_HOME = PurePosixPath("/azerothcore")
 
 
 @dataclass(frozen=True, slots=True)
 class Server:
+    """`compose` and `container`, the worldserver's service, are set only under Docker."""
+
     config: ServerConfig
+    compose: "Compose | None" = None
+    container: "Service | None" = None
 
     @classmethod
     def read(cls, conf: Path | None, compose: Path | None, environ: Mapping[str, str]) -> "Server":
-        variables = {
-            name: Option(value, f"{name} in the environment")
-            for name, value in environ.items()
-            if name.startswith("AC_")
-        }
-        return cls(read_server_config(conf, variables))
+        if compose is None:
+            variables = {
+                name: Option(value, f"{name} in the environment")
+                for name, value in environ.items()
+                if name.startswith("AC_")
+            }
+            return cls(read_server_config(conf, variables))
+
+        from reconciler.game.compose import Compose
+
+        project = Compose(compose, environ)
+        container = project.worldserver()
+        mounted = container.host_path(CONTAINER_HOME / "env/dist/etc/worldserver.conf")
+        if conf is None and mounted and mounted.is_file():
+            conf = mounted
+        return cls(read_server_config(conf, container.variables), project, container)
+
+    @property
+    def has_own_network(self) -> bool:
+        """True when 127.0.0.1 means something else to the worldserver than to us."""
+        return self.container is not None and not self.container.on_host_network
+
+    @property
+    def auto_reloads(self) -> bool:
+        # mod-ale passes the text "false" as this flag's default, which C++ turns into true.
+        return self.config.flag("ALE.AutoReload", True)
+
+    def script_folder(self) -> Path | None:
+        """Where ALE's scripts are on this machine; None if the container doesn't mount them."""
+        written = self.config.text("ALE.ScriptPath", "lua_scripts")
+        if self.container:
+            return self.container.host_path(CONTAINER_HOME / written)
+        # The path is relative to where the server starts: configs/.. on Windows, else etc/../bin.
+        folder = self.config.files[0].parent.resolve()
+        home = {"configs": folder.parent, "etc": folder.parent / "bin"}.get(folder.name, folder)
+        return home / Path(written).expanduser()
 
     def supply(self, setting: str) -> Option | None:
         """The value that this server implies for one of realmctl's settings."""
-        config = self.config
-        if (key := DATABASE_KEYS.get(setting)) and config.text(key):
-            info = DatabaseInfo.parse(config.text(key), f"{key} ({config.origin(key)})")
-            return Option(info.url, config.origin(key))
-        if setting == "REALMCTL_SOAP_URL" and config.flag("SOAP.Enabled", False):
-            url = local_url(config.text("SOAP.IP", "127.0.0.1"), config.integer("SOAP.Port", 7878))
-            return Option(url, config.origin("SOAP.Port"))
-        if setting == "ALE_BRIDGE_TOKEN" and config.text("AzerothAI.Token"):
-            return config.get("AzerothAI.Token")
+        if setting in DATABASE_KEYS:
+            return self._database(DATABASE_KEYS[setting])
+        if setting == "REALMCTL_SOAP_URL":
+            return self._soap()
+        if setting == "ALE_BRIDGE_TOKEN" and self.config.text("AzerothAI.Token"):
+            return self.config.get("AzerothAI.Token")
         return None
+
+    def _database(self, key: str) -> Option | None:
+        option = self.config.get(key)
+        if not (option and option.value):
+            return None
+        info = DatabaseInfo.parse(option.value, f"{key} ({option.origin})")
+        if self.compose and (service := self.compose.find(info.host)):
+            if not (address := service.published(int(info.port))):
+                raise RealmctlError(
+                    f"{service.name} publishes no port, so realmctl cannot reach the database",
+                    f'add "127.0.0.1:{info.port}:{info.port}" to its ports in '
+                    f"{self.compose.override_file}",
+                )
+            info = replace(info, host=local_host(address[0]), port=str(address[1]))
+        elif self.compose and info.host == DOCKER_HOST:
+            info = replace(info, host="127.0.0.1")
+        return Option(info.url, option.origin)
+
+    def _soap(self) -> Option | None:
+        if not self.config.flag("SOAP.Enabled", False):
+            return None
+        host, port = (
+            self.config.text("SOAP.IP", "127.0.0.1"),
+            self.config.integer("SOAP.Port", 7878),
+        )
+        address = self.container.published(port) if self.container else (host, port)
+        return Option(local_url(*address), self.config.origin("SOAP.Enabled")) if address else None

@@ -2,12 +2,20 @@
 
 import io
 from pathlib import Path
+from typing import NamedTuple
 
 from dotenv.parser import parse_stream
 
 from reconciler.model.errors import RealmctlError
 
 MAX_BYTES = 2 * 1024 * 1024
+
+
+class Assignment(NamedTuple):
+    line: int
+    name: str
+    value: str
+    single_quoted: bool
 
 
 def read_text(path: Path) -> str:
@@ -27,8 +35,8 @@ def read_text(path: Path) -> str:
     return data.decode("utf-8-sig", errors="replace")
 
 
-def read_assignments(path: Path) -> list[tuple[int, str, str]]:
-    """The line, name and value of each `NAME=value` in an env file, without interpolation."""
+def read_assignments(path: Path) -> list[Assignment]:
+    """Each `NAME=value` in an env file, without interpolation."""
     assignments = []
     for binding in parse_stream(io.StringIO(read_text(path), newline=None)):
         source = binding.original.string
@@ -39,5 +47,6 @@ def read_assignments(path: Path) -> list[tuple[int, str, str]]:
                 "close every quote, and start a comment with #",
             )
         if binding.key and binding.value is not None:
-            assignments.append((line, binding.key, binding.value))
+            quoted = source.partition("=")[2].lstrip().startswith("'")
+            assignments.append(Assignment(line, binding.key, binding.value, quoted))
     return assignments
