@@ -2401,23 +2401,26 @@ function outbox.hello()
     })
 end
 
-local started, shutting_down = false, false
+local ticked_at
+local shutting_down = false
 
-local function on_tick(tick_ms)
+local function on_tick(world_diff_ms)
     read_clock()
     -- Not at load: when the server starts, scripts run before Playerbots is set up.
-    if not started then
-        started = true
+    if not ticked_at then
+        ticked_at = now
         safely(handover.find_players)
         safely(handover.restore)
     end
+    local tick_ms = now - ticked_at
+    ticked_at = now
     safely(lifecycle.check_logins)
     safely(groups.work, max(2, floor(tick_ms / 25)))
     safely(runner.work, tick_ms)
     safely(armor.work)
     safely(conduct.work, tick_ms)
     if link.is_up() then safely(outbox.continue_snapshot, min(max(tick_ms, 40), 1000)) end
-    link.work(tick_ms)
+    link.work(world_diff_ms)
 end
 
 armor.start()
