@@ -69,7 +69,7 @@ def install(folder: Path, force: bool = False) -> Installed:
         return _install(folder, force)
     except OSError as error:
         raise RealmctlError(
-            f"cannot install the bridge: {error.filename}: {error.strerror}",
+            f"cannot install the bridge: {error.filename or folder}: {error.strerror}",
             "run this as a user who may read and write ALE's script folder",
         ) from None
 

@@ -1,6 +1,7 @@
 """Reads the small text files that configure a server: .conf, compose and env files."""
 
 import io
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ def read_assignments(path: Path) -> list[Assignment]:
     for binding in parse_stream(io.StringIO(read_text(path), newline=None)):
         source = binding.original.string
         line = binding.original.line + source[: -len(source.lstrip()) or None].count("\n")
-        if binding.error:
+        if binding.error or (binding.key and not re.fullmatch(r"[\w.-]+", binding.key)):
             raise RealmctlError(
                 f"{path}:{line}: this line is not NAME=value",
                 "close every quote, and start a comment with #",

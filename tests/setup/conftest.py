@@ -1,0 +1,8 @@
+"""Set-up commands read and write the current folder, so each test gets its own."""
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
