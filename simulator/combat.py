@@ -61,7 +61,7 @@ def die(victim: Unit) -> None:
         victim.companion = None
         lifecycle.stop_combat(victim)
         if victim.ai:
-            victim.ai.deaths += 1
+            victim.ai.deaths += not victim.ai.master
             lifecycle.later(victim, RELEASE_MS, lambda: _release(victim))
 
 
@@ -69,6 +69,9 @@ def _release(bot: Player) -> None:
     if not bot.alive and not bot.flags & GHOST:
         bot.flags |= GHOST
         bot.health = 1
+        if bot.ai and not bot.ai.master:
+            # Releasing counts as a death too.
+            bot.ai.deaths += 1
         bot.world.ale.player_event(35, bot)
         bot.world.ale.player_event(73, bot)
         run_to_corpse(bot)

@@ -1,6 +1,8 @@
 """Console commands, with the real server's words. Adding one is one decorated function."""
 
 import inspect
+import json
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,7 +10,16 @@ from simulator import accounts, combat, lifecycle, pdump, persistence, social
 from simulator.ale.binding import ChatHandler
 from simulator.databases import REALM_ID, REALM_NAME
 from simulator.dbqueue import delete, insert, update
-from simulator.gamedata import MAX_LEVEL, STARTS, Point
+from simulator.gamedata import (
+    CLASSES,
+    CONTINENTS,
+    MAX_LEVEL,
+    RACES,
+    STARTS,
+    ZONES,
+    Point,
+    data_file,
+)
 from simulator.world import World
 
 VERSION = f"AzerothCore rev. simulation ({REALM_NAME}: no game server stands behind it)"
@@ -24,19 +35,21 @@ class _Refused(Exception):
 
 
 _Command = Callable[..., str]
-_COMMANDS: dict[str, tuple[_Command, str]] = {}
+_COMMANDS: dict[str, _Command] = {}
+_USAGE: dict[str, str] = json.loads(data_file("usage.json"))["usage"]
 
 
-def _command(words: str, syntax: str = "") -> Callable[[_Command], _Command]:
+def _command(words: str) -> Callable[[_Command], _Command]:
     def register(function: _Command) -> _Command:
-        _COMMANDS[words] = function, syntax
+        _COMMANDS[words] = function
         return function
 
     return register
 
 
 def _reply(ok: bool, text: str) -> CommandReply:
-    return CommandReply(ok, text.replace("\n", "\r\n") + "\r\n" if text else "")
+    """Lines end in CR LF, but for those between the alternatives of a parsing error."""
+    return CommandReply(ok, re.sub("\n(?!Or:)", "\r\n", text + "\n") if text else "")
 
 
 def run(world: World, text: str) -> CommandReply:
@@ -48,7 +61,7 @@ def run(world: World, text: str) -> CommandReply:
     if False in world.ale.fire("player", 42, None, text, handler):
         return CommandReply(True, "".join(f"{line}\r\n" for line in handler.lines))
     given = text.split()
-    for name, (function, syntax) in _COMMANDS.items():
+    for name, function in _COMMANDS.items():
         words = name.split()
         # Any word may be cut short, as in `tele name`.
         if len(given) >= len(words) and all(map(str.startswith, words, map(str.lower, given))):
@@ -60,7 +73,7 @@ def run(world: World, text: str) -> CommandReply:
                     raise _Refused from None
                 return _reply(True, function(world, *arguments))
             except _Refused as refusal:
-                return _reply(False, str(refusal) or f"Syntax: .{name} {syntax}")
+                return _reply(False, str(refusal) or _USAGE.get(name, f"Syntax: .{name}"))
     return _reply(False, _unknown(text))
 
 
@@ -106,14 +119,12 @@ Update time diff: {diff}ms. Last 500 diffs summary:
 
 @_command("server motd")
 def _server_motd(world: World) -> str:
-    return "Current Message of the day:\nenUS: Welcome to an AzerothCore server."
+    locales = ("enUS", "koKR", "frFR", "deDE", "zhCN", "zhTW", "esES", "esMX", "ruRU")
+    lines = (f"{locale}: Welcome to an AzerothCore server." for locale in locales)
+    return "\n".join(["Current Message of the day:", *lines])
 
 
-@_command(
-    "account create",
-    "$account $password $email\n\nCreate account and set password to it.\n"
-    "$email is optional, can be left blank.",
-)
+@_command("account create")
 def _account_create(world: World, name: str, password: str, email: str = "") -> str:
     if len(name) > 17:
         raise _Refused(
@@ -135,7 +146,7 @@ def _account_create(world: World, name: str, password: str, email: str = "") -> 
     return f"Account created: {name}"
 
 
-@_command("account delete", "$account")
+@_command("account delete")
 def _account_delete(world: World, name: str) -> str:
     account = _account(world, name)
     guids = [guid for guid, (_, owner) in world.characters.items() if owner == account["id"]]
@@ -150,7 +161,7 @@ def _account_delete(world: World, name: str) -> str:
     return f"Account deleted: {account['username']}"
 
 
-@_command("account set gmlevel", "[$account] #level [#realmid]")
+@_command("account set gmlevel")
 def _account_set_gmlevel(world: World, name: str, level: str, realm: str) -> str:
     account = _account(world, name)
     key = {"id": account["id"], "RealmID": _number(realm, -1, REALM_ID)}
@@ -159,7 +170,7 @@ def _account_set_gmlevel(world: World, name: str, level: str, realm: str) -> str
     return f"You change security level of account {account['username']} to {level}."
 
 
-@_command("account set password", "$account $password $password")
+@_command("account set password")
 def _account_set_password(world: World, name: str, password: str, again: str) -> str:
     account = _account(world, name)
     if password != again:
@@ -168,7 +179,7 @@ def _account_set_password(world: World, name: str, password: str, again: str) ->
     return "The password was changed"
 
 
-@_command("account set addon", "[$account] #addon")
+@_command("account set addon")
 def _account_set_addon(world: World, name: str, addon: str) -> str:
     account = _account(world, name)
     world.db.write("auth", update("account", {"expansion": _number(addon, 0, 2)}, id=account["id"]))
@@ -176,7 +187,7 @@ def _account_set_addon(world: World, name: str, addon: str) -> str:
     return f"Account {who} have up to {addon} expansion allowed now."
 
 
-@_command("pdump load", "$filename $account [$newname] [$newguid]")
+@_command("pdump load")
 def _pdump_load(world: World, file: str, owner: str, name: str = "", guid: str = "0") -> str:
     rows = world.db.rows("account", username=accounts.upper(owner))
     if not rows and owner.isdecimal():
@@ -208,7 +219,7 @@ def _erase(world: World, guid: int) -> None:
     persistence.erase(world, guid)
 
 
-@_command("character erase", "$name")
+@_command("character erase")
 def _character_erase(world: World, name: str) -> str:
     guid = _character(world, name)
     name, account = world.characters[guid]
@@ -216,13 +227,39 @@ def _character_erase(world: World, name: str) -> str:
         lifecycle.leave_world(player)
     _erase(world, guid)
     username = "".join(row["username"] for row in world.db.rows("account", id=account))
-    full = f"GUID Full: 0x{guid:016x} Type: Player Low: {guid}"
-    return f"Player {name} (Guid: {full}) Account {username} (Id: {account}) deleted."
+    return f"Player {name} (Guid: {_full_guid(guid)}) Account {username} (Id: {account}) deleted."
 
 
-@_command("character level", "[$playername] [#level]")
+def _full_guid(guid: int) -> str:
+    return f"GUID Full: 0x{guid:016x} Type: Player Low: {guid}"
+
+
+@_command("pinfo")
+def _pinfo(world: World, name: str) -> str:
+    """The real one adds lines about the connection, money and time played."""
+    if not (rows := world.db.rows("characters", guid=_character(world, name))):
+        raise _Refused
+    row, player = rows[0], world.players.get(rows[0]["guid"])
+    account = world.db.rows("account", id=row["account"])[0]
+    place, zone = (player.position.map, player.zone) if player else (row["map"], row["zone"])
+    kind = f"{RACES[row['race']]['name']}, {CLASSES[row['class']]['name']}"
+    who = row["name"] if player else f"(offline) {row['name']}"
+    return f"""¦ Player  {who} (guid: {_full_guid(row["guid"])})
+¦ Account: {account["username"]} (ID: {account["id"]}),
+¦ Level: {player.level if player else row["level"]}
+¦ Race: {"Female" if row["gender"] else "Male"} {kind}
+¦ Alive ?: {"No" if player and not player.alive else "Yes"}
+¦ Map: {CONTINENTS.get(place, place)}, Zone: {ZONES[zone]["name"] if zone in ZONES else zone}"""
+
+
+@_command("character level")
 def _character_level(world: World, name: str, wanted: str) -> str:
-    guid, level = _character(world, name), min(_number(wanted, 1, 2**15 - 1), MAX_LEVEL)
+    try:
+        guid = _character(world, name)
+    except _Refused as refusal:
+        number = f"Value '{name}' is not valid for type short."
+        raise _Refused(f'Either: "{number}"\nOr:     "{refusal}"') from None
+    level = min(_number(wanted, 1, 2**15 - 1), MAX_LEVEL)
     if player := world.players.get(guid):
         lifecycle.set_level(player, level)
     else:
@@ -230,7 +267,7 @@ def _character_level(world: World, name: str, wanted: str) -> str:
     return f"You changed level of {world.characters[guid][0]} to {level}."
 
 
-@_command("teleport name", "[#playername] #location")
+@_command("teleport name")
 def _teleport_name(world: World, name: str, place: str) -> str:
     guid = _character(world, name)
     name, player = world.characters[guid][0], world.players.get(guid)
@@ -261,12 +298,11 @@ def _revive(world: World, name: str) -> str:
     return ""
 
 
-@_command("kick", "[$charactername] [$reason]")
+@_command("kick")
 def _kick(world: World, name: str, *reason: str) -> str:
     if not (player := world.find_named(name)):
         raise _Refused
     if not player.is_bot:
-        social.dismiss_followers(player)
         lifecycle.leave_world(player)
     return f"Player {player.name} kicked."
 
@@ -278,7 +314,7 @@ def _saveall(world: World) -> str:
     return "All players saved."
 
 
-@_command("announce", "$MessageToBroadcast")
+@_command("announce")
 def _announce(world: World, word: str, *words: str) -> str:
     world.note(" ".join(["[SERVER]", word, *words]))
     return ""

@@ -89,6 +89,13 @@ class BotAI:
     master: "Player | None" = field(default=None, repr=False)
     deaths: int = 0
 
+    def serve(self, master: "Player | None") -> None:
+        """Joining or leaving a group, and the master's logout, cost a bot its strategies."""
+        self.master = master
+        self.strategies = [set(names) for names in CLASSES[self.bot.class_id]["strategies"]]
+        if self.bot.guid in self.bot.world.random_bots and not master:
+            self.strategies[NON_COMBAT] |= {"grind", "new rpg"}
+
 
 @dataclass(eq=False, slots=True)
 class Group:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from simulator import persistence
 from simulator.dbqueue import update
-from simulator.entities import Player, Skill
+from simulator.entities import GHOST, Player, Skill
 from simulator.gamedata import (
     COMPANION_SPELLS,
     FLYING_SPELLS,
@@ -65,8 +65,13 @@ def _save_after(player: Player, delay_ms: int) -> None:
 
 def leave_world(player: Player) -> None:
     world = player.world
+    for bot in () if player.is_bot else world.bots.values():
+        if bot.ai and bot.ai.master is player:
+            bot.ai.serve(None)
     if not player.in_world:
         arrive(player)
+    if not player.alive:
+        player.flags |= GHOST
     if player.is_bot:
         world.ale.player_event(25, player)
     persistence.save(player, online=False)

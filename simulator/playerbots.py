@@ -1,13 +1,11 @@
-"""Playerbots: logging bots in and out, their strategies, and the commands whispered to them."""
+"""Playerbots: a bot's strategies, and the commands whispered to it."""
 
-from simulator import lifecycle, persistence
+from simulator import lifecycle
 from simulator.dbqueue import delete, insert
-from simulator.entities import COMBAT, DEAD, NO_XP_GAIN, NON_COMBAT, BotAI, Player
+from simulator.entities import COMBAT, DEAD, NON_COMBAT, BotAI, Player
 from simulator.factory import Factory, init_talents
 from simulator.gamedata import CLASSES, ZONES, Point
-from simulator.world import World
 
-LOGIN_MS = 10
 _EXCLUSIVE = {"follow", "stay", "runaway", "guard"}
 _KNOWN = {name for c in CLASSES.values() for state in c["strategies"] for name in state} | {
     *_EXCLUSIVE,
@@ -17,51 +15,9 @@ _KNOWN = {name for c in CLASSES.values() for state in c["strategies"] for name i
 _STORE_KEYS = {"co": COMBAT, "nc": NON_COMBAT, "dead": DEAD}
 
 
-def add_bot(world: World, guid: int) -> None:
-    """`AddPlayerBot`: anyone's character, no result, and blind to a player between maps."""
-    if guid in world.loading or world.find(guid) or guid not in world.characters:
-        return
-    world.loading.add(guid)
-
-    def read_rows() -> None:
-        failing = guid in world.faults.failing_logins
-        bot = None if failing else persistence.load(world, guid, is_bot=True)
-        world.after(LOGIN_MS, lambda: _finish_login(world, guid, bot))
-
-    world.db.write("characters", then=read_rows)
-
-
-def _finish_login(world: World, guid: int, bot: Player | None) -> None:
-    if bot:
-        lifecycle.enter_world(bot)
-        if guid not in world.bots and world.enabled("AiPlayerbot.Enabled", True):
-            world.bots[guid] = bot
-            bot.ai = BotAI(bot, [])
-            reset_strategies(bot.ai, load=guid not in world.random_bots)
-            fixed = world.enabled("AiPlayerbot.RandomBotFixedLevel", False)
-            bot.flags = bot.flags & ~NO_XP_GAIN | (NO_XP_GAIN if fixed else 0)
-            persistence.save(bot)
-            world.note(f"Bot {bot.name} logged in")
-    world.loading.discard(guid)
-
-
-def add_random_bots(world: World, guids: list[int]) -> None:
-    world.random_bots.update(guids)
-    for guid in guids if world.enabled("AiPlayerbot.RandomBotAutologin", True) else ():
-        add_bot(world, guid)
-
-
-def log_out_bot(world: World, guid: int) -> None:
-    if bot := world.bots.get(guid):
-        lifecycle.leave_world(bot)
-        del world.bots[guid]
-
-
 def reset_strategies(ai: BotAI, *, load: bool = False) -> None:
     bot = ai.bot
-    ai.strategies = [set(names) for names in CLASSES[bot.class_id]["strategies"]]
-    if bot.guid in bot.world.random_bots and not ai.master:
-        change_strategies(ai, "+grind,+new rpg", NON_COMBAT)
+    ai.serve(ai.master)
     for row in bot.world.db.rows("playerbots_db_store", guid=bot.guid) if load else ():
         if row["key"] in _STORE_KEYS:
             ai.strategies[_STORE_KEYS[row["key"]]].clear()
@@ -78,12 +34,6 @@ def change_strategies(ai: BotAI, changes: str, state: int) -> None:
             if name in _EXCLUSIVE:
                 active -= _EXCLUSIVE
             active.add(name)
-
-
-def set_master(ai: BotAI, master: Player | None) -> None:
-    """Joining a group, and the master's logout, cost a bot its strategies."""
-    ai.master = master
-    reset_strategies(ai)
 
 
 def obey(ai: BotAI, text: str, sender: Player) -> None:

@@ -6,7 +6,7 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from simulator import console, lifecycle, pdump, playerbots, social
+from simulator import console, lifecycle, manager, pdump, social
 from simulator.ale import bots, globals_, objects, players, units
 from simulator.databases import REALM_ID, Databases
 from simulator.dbqueue import insert, update
@@ -83,7 +83,7 @@ class Process:
         world.ale.load()
         world.ale.fire("server", 14)
         chosen = world.db.rows("playerbots_random_bots", event="add")
-        playerbots.add_random_bots(world, [row["bot"] for row in chosen])
+        manager.add_random_bots(world, [row["bot"] for row in chosen])
 
     def tick(self) -> None:
         """Run one world tick at `now()`.

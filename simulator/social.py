@@ -19,17 +19,13 @@ def speak(speaker: Player, mode: str, text: str, to: Player | None = None, lang:
     event, *audience = special.get(mode, (18,))
     if False in ale.fire("player", event, speaker, text, CHAT_TYPES[mode], lang, *audience):
         return False
-    record(speaker, mode, text, to)
-    if to and to.ai:
-        playerbots.obey(to.ai, text, speaker)
-    return True
-
-
-def record(speaker: Player, mode: str, text: str, to: Player | None = None) -> None:
     utterance = Utterance(mode, text, to.name if to else None)
     append_bounded(speaker.said, utterance, _KEPT_UTTERANCES)
     if to:
         append_bounded(to.heard, utterance, _KEPT_UTTERANCES)
+        if to.ai:
+            playerbots.obey(to.ai, text, speaker)
+    return True
 
 
 def group_guid(group: Group) -> Uint64:
@@ -67,7 +63,7 @@ def join_group(group: Group, player: Player) -> bool:
     world.db.write("characters", insert("group_member", row))
     world.ale.fire("group", 1, group, Uint64(player.guid))
     if player.ai:
-        playerbots.set_master(player.ai, next((p for p in group.online if not p.is_bot), None))
+        player.ai.serve(next((p for p in group.online if not p.is_bot), None))
     return True
 
 
@@ -97,16 +93,9 @@ def _drop_member(group: Group, guid: int) -> None:
     del world.group_of[guid]
     world.db.write("characters", delete("group_member", memberGuid=guid))
     for player in world.online([guid]):
+        # Only a random bot forgets its master here. Any other keeps it until the master logs out.
         if player.ai:
-            playerbots.set_master(player.ai, None)
-        else:
-            dismiss_followers(player)
-
-
-def dismiss_followers(human: Player) -> None:
-    for bot in human.world.bots.values():
-        if bot.ai and bot.ai.master is human:
-            playerbots.set_master(bot.ai, None)
+            player.ai.serve(None if guid in world.random_bots else player.ai.master)
 
 
 def create_guild(world: World, name: str, leader: int) -> Guild:

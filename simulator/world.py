@@ -5,6 +5,7 @@ import itertools
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -120,9 +121,9 @@ class World:
     def diff_ms(self) -> int:
         return NOMINAL_DIFF_MS + self.faults.lag_ms
 
-    def after(self, delay_ms: int, action: Callable[[], object]) -> None:
+    def after(self, delay_ms: int, action: Callable[..., object], *arguments: object) -> None:
         """Do it in a later tick."""
-        self.agenda.add(self.ms() + delay_ms, action)
+        self.agenda.add(self.ms() + delay_ms, partial(action, *arguments))
 
     def note(self, line: str) -> None:
         append_bounded(self.setup.log, line)

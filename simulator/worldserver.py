@@ -1,11 +1,12 @@
 """The simulated worldserver, with the means to stage a scene on it and to look at the result."""
 
 import secrets
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import count, islice, product
 from typing import Any
 
-from simulator import accounts, combat, lifecycle, persistence, playerbots, social
+from simulator import accounts, combat, lifecycle, manager, persistence, social
 from simulator.ale.binding import Achievement, Quest
 from simulator.databases import REALM_ID
 from simulator.dbqueue import insert, update
@@ -16,6 +17,10 @@ from simulator.gamedata import STARTS, Point, point_in
 from simulator.process import Process
 
 _RANDOM_BOT_ACCOUNT = 1
+
+
+def made_up_names(start: str) -> Iterator[str]:
+    return (start + "".join(letters) for letters in product(*["aeiou", "bdklnrst"] * 3))
 
 
 class Worldserver(Process):
@@ -102,9 +107,9 @@ class Worldserver(Process):
         taken = {row["name"] for row in self.databases.rows("characters")}
         used = {row["username"] for row in self.databases.rows("account")}
         usernames = (name for n in count() if (name := f"RNDBOT{n}") not in used)
-        spelled = ("Rnd" + "".join(letters) for letters in product(*["aeiou", "bdklmnrst"] * 3))
+        names = (name for name in made_up_names("Rnd") if name not in taken)
         kinds, guids = [kind for kind in STARTS if kind[1] != 6], list[int]()
-        for index, name in enumerate(islice((n for n in spelled if n not in taken), number)):
+        for index, name in enumerate(islice(names, number)):
             if index % 10 == 0:
                 account = self.add_account(next(usernames))
                 row = {"account_id": account, "account_type": _RANDOM_BOT_ACCOUNT}
@@ -117,7 +122,7 @@ class Worldserver(Process):
         rows = (event | {"bot": guid, "event": "add"} for guid in guids[:chosen])
         self.databases.insert("playerbots_random_bots", *rows)
         if self.running:
-            playerbots.add_random_bots(self.world, guids[:chosen])
+            manager.add_random_bots(self.world, guids[:chosen])
         return guids
 
     def _timestamp(self) -> datetime:
@@ -130,7 +135,7 @@ class Worldserver(Process):
     def login(self, name: str) -> Player:
         """A person logs in to the character, whoever's it is. If it is a bot now, that logs out."""
         world, guid = self.world, self.guid(name)
-        playerbots.log_out_bot(world, guid)
+        manager.log_out_bot(world, guid)
         if guid in world.players:
             raise SceneError(f"{name} is online already")
         # A client's login waits for the writes ahead of it.
@@ -143,14 +148,13 @@ class Worldserver(Process):
 
     def login_bot(self, name: str) -> None:
         """Someone else calls `AddPlayerBot`. It takes two ticks, 10 ms apart."""
-        playerbots.add_bot(self.world, self.guid(name))
+        manager.add_bot(self.world, self.guid(name))
 
     def logout(self, name: str) -> None:
         player = self.player(name)
         if player.ai:
-            playerbots.log_out_bot(self.world, player.guid)
+            manager.log_out_bot(self.world, player.guid)
         else:
-            social.dismiss_followers(player)
             lifecycle.leave_world(player)
 
     def zone(self, name: str, zone: int) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from simulator import combat, factory, inventory, lifecycle, playerbots, social, templates
+from simulator import combat, factory, inventory, lifecycle, manager, playerbots, social, templates
 from simulator.ale.binding import I32, U32, BadArgument, Uint64, bind, getters, method, named
 from simulator.entities import COMBAT, DEAD, NON_COMBAT, BotAI, Item, Player
 from simulator.factory import Factory
@@ -44,57 +44,57 @@ getters(
 )
 getters(
     RandomPlayerbotMgr,
-    GetPlayerBots=lambda manager: list(manager.world.bots.values()),
-    GetAllBots=lambda manager: list(manager.world.bots.values()),
-    GetPlayerbotsCount=lambda manager: len(manager.world.bots),
+    GetPlayerBots=lambda mgr: list(mgr.world.bots.values()),
+    GetAllBots=lambda mgr: list(mgr.world.bots.values()),
+    GetPlayerbotsCount=lambda mgr: len(mgr.world.bots),
 )
 
 
 @method
-def AddPlayerBot(manager: RandomPlayerbotMgr, guid: Uint64, master_account: U32) -> None:
-    playerbots.add_bot(manager.world, guid.value)
+def AddPlayerBot(mgr: RandomPlayerbotMgr, guid: Uint64, master_account: U32) -> None:
+    manager.add_bot(mgr.world, guid.value)
 
 
 @method
-def LogoutPlayerBot(manager: RandomPlayerbotMgr, guid: Uint64) -> None:
-    playerbots.log_out_bot(manager.world, guid.value)
+def LogoutPlayerBot(mgr: RandomPlayerbotMgr, guid: Uint64) -> None:
+    manager.log_out_bot(mgr.world, guid.value)
 
 
 @method
-def LogoutAllBots(manager: RandomPlayerbotMgr) -> None:
-    for guid in list(manager.world.bots):
-        playerbots.log_out_bot(manager.world, guid)
+def LogoutAllBots(mgr: RandomPlayerbotMgr) -> None:
+    for guid in list(mgr.world.bots):
+        manager.log_out_bot(mgr.world, guid)
 
 
 @method
-def GetPlayerBot(manager: RandomPlayerbotMgr, bot: Any) -> Player | None:
+def GetPlayerBot(mgr: RandomPlayerbotMgr, bot: Any) -> Player | None:
     """Unlike the core's lookups, this finds a bot between maps."""
-    return manager.world.bots.get(_low(bot))
+    return mgr.world.bots.get(_low(bot))
 
 
 @method
-def IsRandomBot(manager: RandomPlayerbotMgr, bot: Any) -> bool:
-    return _low(bot) in manager.world.random_bots
+def IsRandomBot(mgr: RandomPlayerbotMgr, bot: Any) -> bool:
+    return _low(bot) in mgr.world.random_bots
 
 
 @named("Refresh")
-def _refresh_bot(manager: RandomPlayerbotMgr, bot: Player) -> None:
+def _refresh_bot(mgr: RandomPlayerbotMgr, bot: Player) -> None:
     combat.refresh(bot)
 
 
 @method
-def Revive(manager: RandomPlayerbotMgr, bot: Player) -> None:
+def Revive(mgr: RandomPlayerbotMgr, bot: Player) -> None:
     combat.revive_elsewhere(bot)
 
 
 @named("Randomize", "RandomizeFirst", "RandomizeMin")
-def _randomize_bot(manager: RandomPlayerbotMgr, bot: Player) -> None:
-    Factory(bot, manager.world.random.randint(1, 80)).randomize(incremental=False)
+def _randomize_bot(mgr: RandomPlayerbotMgr, bot: Player) -> None:
+    Factory(bot, mgr.world.random.randint(1, 80)).randomize(incremental=False)
     playerbots.teleport_at_random(bot)
 
 
 @named("RandomTeleportForLevel", "RandomTeleportForRpg", "RandomTeleportGrindForLevel")
-def _teleport_bot(manager: RandomPlayerbotMgr, bot: Player) -> None:
+def _teleport_bot(mgr: RandomPlayerbotMgr, bot: Player) -> None:
     playerbots.teleport_at_random(bot)
 
 

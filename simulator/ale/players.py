@@ -65,7 +65,6 @@ def SaveToDB(player: Player) -> None:
 def LogoutPlayer(player: Player) -> None:
     if player.is_bot:
         player.world.abort(f"LogoutPlayer on the bot {player.name}: double free")
-    social.dismiss_followers(player)
     lifecycle.leave_world(player)
 
 

@@ -149,9 +149,11 @@ def GetPlayersInRange(
 ) -> list[Player]:
     """`hostile` is 1 for enemies and 2 for friends; `dead` is 1 for the living, 2 for the dead."""
     side = unit.faction if isinstance(unit, Player) else None
+    west, east = unit.position.x - limit, unit.position.x + limit
     return [
         other
         for other in unit.world.players.values()
+        if west <= other.position.x <= east
         if other is not unit and other.in_world and unit.distance_to(other.position) <= limit
         if hostile in (0, 2 if other.faction == side else 1)
         and dead in (0, 1 if other.alive else 2)

@@ -1,0 +1,65 @@
+"""Playerbots' random bot manager: logging bots in and out."""
+
+from simulator import combat, lifecycle, persistence, playerbots, social
+from simulator.entities import NO_XP_GAIN, BotAI, Player
+from simulator.world import World
+
+LOGIN_MS = 10
+CROWDING_MS = 10_000
+
+
+def add_bot(world: World, guid: int) -> None:
+    """`AddPlayerBot`: anyone's character, no result, and blind to a player between maps."""
+    if guid in world.loading or world.find(guid) or guid not in world.characters:
+        return
+    world.loading.add(guid)
+
+    def read_rows() -> None:
+        failing = guid in world.faults.failing_logins
+        bot = None if failing else persistence.load(world, guid, is_bot=True)
+        world.after(LOGIN_MS, finish, bot)
+
+    def finish(bot: Player | None) -> None:
+        if bot:
+            lifecycle.enter_world(bot)
+            if guid not in world.bots and world.enabled("AiPlayerbot.Enabled", True):
+                _take_charge(bot)
+        world.loading.discard(guid)
+
+    world.db.write("characters", then=read_rows)
+
+
+def _take_charge(bot: Player) -> None:
+    world = bot.world
+    world.bots[bot.guid] = bot
+    bot.ai = BotAI(bot, [])
+    playerbots.reset_strategies(bot.ai, load=True)
+    fixed = world.enabled("AiPlayerbot.RandomBotFixedLevel", False)
+    bot.flags = bot.flags & ~NO_XP_GAIN | (NO_XP_GAIN if fixed else 0)
+    persistence.save(bot)
+    world.note(f"Bot {bot.name} logged in")
+    if bot.group:
+        lifecycle.later(bot, 0, lambda: social.leave_group(world, bot.guid))
+    if not bot.alive:
+        combat.run_to_corpse(bot)
+    if world.random_bots:
+        world.after(CROWDING_MS, _make_room, world)
+
+
+def _make_room(world: World) -> None:
+    """Added bots count against the manager's limit, and it is its own that have to go."""
+    limit = int(world.setup.config.get("AiPlayerbot.MaxRandomBots", 500))
+    if len(world.bots) > limit and (own := world.random_bots & world.bots.keys()):
+        log_out_bot(world, max(own))
+
+
+def add_random_bots(world: World, guids: list[int]) -> None:
+    world.random_bots.update(guids)
+    for guid in guids if world.enabled("AiPlayerbot.RandomBotAutologin", True) else ():
+        add_bot(world, guid)
+
+
+def log_out_bot(world: World, guid: int) -> None:
+    if bot := world.bots.get(guid):
+        lifecycle.leave_world(bot)
+        del world.bots[guid]
