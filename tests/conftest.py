@@ -8,6 +8,7 @@ import pytest
 from simulator import Databases
 from tests.support.clock import Clock
 from tests.support.mysql import MysqlServer
+from tests.support.rig import Rig
 
 
 @pytest.fixture
@@ -48,3 +49,27 @@ def pytest_terminal_summary(terminalreporter):
     skipped = terminalreporter.stats.get("skipped", [])
     if reasons := [report.longrepr[2] for report in skipped if "NO MYSQL" in str(report.longrepr)]:
         terminalreporter.write_line(f"{len(reasons)} × {reasons[0]}", red=True, bold=True)
+
+
+@pytest.fixture
+def make_rig(clock, tmp_path):
+    """Ask for the databases' fixture before this one, so that they outlive the rig."""
+    rigs = []
+
+    def make(databases, **options):
+        rigs.append(Rig(databases, clock, tmp_path / f"worldserver{len(rigs)}", **options))
+        return rigs[-1]
+
+    yield make
+    for each in rigs:
+        each.close()
+
+
+@pytest.fixture
+def rig(sqlite_databases, make_rig):
+    return make_rig(sqlite_databases)
+
+
+@pytest.fixture
+def mysql_rig(mysql_databases, make_rig):
+    return make_rig(mysql_databases)

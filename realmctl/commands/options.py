@@ -1,13 +1,19 @@
-"""Options and arguments that several commands share."""
+"""Options, exit codes and ways of printing that several commands share."""
 
+import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import rich_click as click
+from click import get_current_context
+
+from reconciler.model.errors import RealmctlError
 
 if TYPE_CHECKING:
     from realmctl.settings import Settings
+
+DONE, CHANGES, ERROR, HELD = range(4)
 
 format_option = click.option(
     "--format",
@@ -18,11 +24,30 @@ format_option = click.option(
     help="How to print the result.",
 )
 path_argument = click.argument("path", type=click.Path(path_type=Path), default="realm")
+rev_option = click.option("--rev", help="Read PATH at this git commit, not from the work tree.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Don't ask for confirmation.")
 
 
 def load_settings() -> "Settings":
     from realmctl.settings import Settings
 
-    env_file = click.get_current_context().find_root().params.get("env_file")
+    env_file = get_current_context().find_root().params.get("env_file")
     return Settings.load(env_file, os.environ)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False))
+
+
+def tell(message: str) -> None:
+    """Progress and remarks, which must not mix with a result that is piped."""
+    click.echo(message, err=True)
+
+
+def confirm(question: str) -> None:
+    try:
+        agreed = click.confirm(question, err=True)
+    except click.Abort:
+        agreed = False
+    if not agreed:
+        raise RealmctlError("nothing was done", "answer y, or pass --yes")

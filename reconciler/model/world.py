@@ -3,7 +3,7 @@
 The records are named tuples because there can be 20,000 of each, built on every read.
 """
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -63,8 +63,8 @@ class Roster:
     forbidden_names: Set[str] = frozenset()
     #: Guild ids by name in lower case.
     guilds: Mapping[str, int] = field(default_factory=dict)
-    #: Characters in a guild with someone who isn't ours, or on such a one's friend list.
-    cherished: Set[int] = frozenset()
+    #: Pairs of guids: whose friend list, and who is on it.
+    friendships: Sequence[tuple[int, int]] = ()
     #: The ids of the accounts that carry this realm's mark, by name.
     marked_accounts: Mapping[str, int] = field(default_factory=dict)
     #: When the worldserver process last started.
@@ -81,10 +81,13 @@ class Live:
     always_protected: Set[str] = frozenset()
     hooks: Set[Hook] = frozenset()
     visits: Mapping[int, Visit] = field(default_factory=dict)
-    #: When a human was last online, or when watching began. None: nobody has been watching.
-    human_seen_at: float | None = None
+    #: When a human was last online, or else when watching began.
+    human_seen_at: float = 0.0
     #: False when this was pieced together from rows, with no service to ask.
     from_bridge: bool = True
+    #: What this build of ALE can do. Until the bridge says otherwise, all of it.
+    can_log_in: bool = True
+    can_protect: bool = True
 
 
 @dataclass(frozen=True, slots=True)

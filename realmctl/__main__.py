@@ -1,0 +1,3 @@
+from realmctl.cli import main
+
+main()

@@ -1,0 +1,92 @@
+"""The `realmctl` command: its subcommands, and the exit status of whatever goes wrong."""
+
+import io
+import os
+import sys
+import traceback
+from pathlib import Path
+
+import rich_click as click
+
+from realmctl.commands import (
+    apply,
+    bridge_install,
+    diff,
+    explain,
+    init,
+    serve,
+    sim,
+    status,
+    steer,
+    validate,
+)
+from realmctl.commands.options import ERROR
+from reconciler.model.errors import RealmctlError
+from reconciler.model.problems import InvalidRealm
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--env-file",
+    type=click.Path(path_type=Path),
+    help="Settings; the environment wins over them.  [default: ./realmctl.env]",
+)
+@click.version_option(package_name="realmctl", prog_name="realmctl")
+def cli(env_file: Path | None) -> None:
+    """Keep the Playerbots of an AzerothCore realm as a YAML file declares them.
+
+    \b
+    Try it on a simulated realm:  realmctl demo
+    Connect a real one:           realmctl init, realmctl doctor, realmctl diff
+
+    Exit status: 0 done or no changes, 1 changes found or timed out, 2 error, 3 held for approval.
+    """
+
+
+for command in (
+    validate.validate,
+    diff.diff,
+    apply.apply,
+    serve.serve,
+    status.status,
+    status.journal,
+    explain.why,
+    explain.profile,
+    explain.day,
+    explain.zones,
+    steer.approve,
+    steer.suspend,
+    steer.resume,
+    steer.reload,
+    init.init,
+    bridge_install.bridge,
+    sim.sim,
+    sim.demo,
+):
+    cli.add_command(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows defaults to a code page that has neither arrows nor every name.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Python and click both exit 1 on a failure, which here means that `diff` found changes."""
+    try:
+        return int(cli.main(arguments, "realmctl", standalone_mode=False) or 0)
+    except (RealmctlError, InvalidRealm) as error:
+        click.echo(error if isinstance(error, InvalidRealm) else f"error: {error}", err=True)
+    except click.ClickException as error:
+        error.show()
+    except click.Abort:
+        click.echo("interrupted", err=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception:
+        traceback.print_exc()
+        click.echo("error: that is a fault in realmctl; please report it with the above", err=True)
+    return ERROR

@@ -1,0 +1,88 @@
+"""`diff`: the dry run."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import rich_click as click
+
+from realmctl.commands import options
+from realmctl.commands.options import load_settings, path_argument, print_json, rev_option, tell
+from realmctl.commands.times import upcoming
+from realmctl.commands.validate import read_realm
+
+if TYPE_CHECKING:
+    from reconciler.engine.observe import Sight
+    from reconciler.model.plan import Plan
+
+_COLOURS = {"  +": "green", "  -": "red", "  ~": "yellow", "Blo": "red", "Sta": "red", "Hel": "red"}
+
+
+@click.command()
+@path_argument
+@rev_option
+@click.option("--at", help='Plan for another time, in the realm\'s zone: "fri 20:00", or ISO 8601.')
+@click.option("--all", "everything", is_flag=True, help="List every pool bot, not the first few.")
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["text", "json", "markdown"], case_sensitive=False),
+    default="text",
+    show_default=True,
+    help="How to print the plan.",
+)
+def diff(path: Path, rev: str | None, at: str | None, everything: bool, output: str) -> int:
+    """Show what `apply` would do. It writes nothing, and needs only SELECT.
+
+    \b
+    realmctl diff
+    realmctl diff --rev origin/main --format markdown
+    realmctl diff --at "sat 21:00"
+
+    Exits 0 for no changes, 1 for changes, 2 for an error or a blocked identity, 3 when held.
+    """
+    from realmctl.realm import open_realm
+    from reconciler.plan.wishes import Wishes
+
+    wishes = Wishes(read_realm(path, rev))
+    with open_realm(load_settings()) as realm:
+        sight = realm.look()
+    if at is not None:
+        sight = sight._replace(now=upcoming(at, wishes.local(sight.now)))
+    plan = sight.plan(wishes)
+    show_plan(plan, sight, output, everything=everything)
+    return exit_status(plan)
+
+
+def show_plan(
+    plan: "Plan", sight: "Sight", output: str, *, everything: bool = False, err: bool = False
+) -> None:
+    from reconciler.render.plan import plan_json, plan_markdown, plan_text
+
+    remarks = sight.remarks()
+    if output == "json":
+        fields = plan_json(plan)
+        print_json({"mode": sight.mode, **fields, "notes": [*fields["notes"], *remarks]})
+    elif output == "markdown":
+        click.echo("\n\n".join([plan_markdown(plan, everything=everything), *remarks]))
+    else:
+        if remarks:
+            tell("\n".join(remarks) + "\n")
+        text = plan_text(plan, everything=everything)
+        click.echo(_coloured(text) if sys.stdout.isatty() else text, err=err)
+
+
+def exit_status(plan: "Plan") -> int:
+    if plan.hold:
+        return options.HELD
+    if plan.blocked or plan.stall:
+        return options.ERROR
+    return options.CHANGES if plan.actions else options.DONE
+
+
+def _coloured(text: str) -> str:
+    def colour(line: str) -> str:
+        step, mark, reason = line.partition("  # ")
+        return click.style(step, _COLOURS.get(line[:3])) + click.style(mark + reason, dim=True)
+
+    return "\n".join(map(colour, text.split("\n")))

@@ -1,0 +1,91 @@
+"""Runs a controller: the engine, the HTTP bridge and any further task, each on its own thread."""
+
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+import structlog
+
+from bridge.access import Tokens
+from bridge.app import create_app
+from bridge.server import Server, listen_on
+from bridge.service import Service
+from realmctl.realm import Realm
+from realmctl.settings import Settings
+from reconciler.engine.engine import Engine
+from reconciler.model.errors import RealmctlError
+
+Task = Callable[[threading.Event], None]
+
+_JOIN_S = 10
+
+log = structlog.get_logger()
+
+
+class Host:
+    def __init__(self, settings: Settings, realm: Realm, command: str) -> None:
+        bridge_token, operator_token = settings.require_service()
+        tokens = Tokens(
+            bridge_token, operator_token, settings.viewer_token, settings.resident_token
+        )
+        since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
+        holder = f"realmctl {command} on {socket.gethostname()}, pid {os.getpid()}, since {since}"
+        self.engine = Engine(realm.game, realm.store, now=time.time, holder=holder)
+        self.service = Service(self.engine, tokens)
+        self.stop = threading.Event()
+        self._settings = settings
+        self._threads: list[threading.Thread] = []
+        self._failed: str | None = None
+
+    @contextmanager
+    def running(self, listener: socket.socket | None = None) -> Iterator[None]:
+        """Takes the lock, and serves until the block ends. Raises if a task has died meanwhile."""
+        # The bridge outlives the engine's last turns, which still need the script's results.
+        stop_serving = threading.Event()
+        self.engine.start()
+        try:
+            listener = listener or listen_on(self._settings.listen_host, self._settings.listen_port)
+            server = Server(create_app(self.service), listener)
+            serving = self._spawn("bridge", server.run, stop_serving)
+            self.start("engine", self._run_engine)
+            try:
+                yield
+            finally:
+                self.stop.set()
+                self.engine.link.wake.set()
+                for thread in self._threads:
+                    thread.join(_JOIN_S)
+                stop_serving.set()
+                serving.join(_JOIN_S)
+        finally:
+            self.engine.close()
+        if self._failed:
+            raise RealmctlError(f"the {self._failed} task died", "its error is in the log above")
+
+    def start(self, name: str, task: Task) -> None:
+        self._threads.append(self._spawn(name, task, self.stop))
+
+    def _run_engine(self, stop: threading.Event) -> None:
+        self.engine.run(stop)
+        self.engine.land()
+
+    def _spawn(self, name: str, task: Task, stop: threading.Event) -> threading.Thread:
+        def supervised() -> None:
+            try:
+                task(stop)
+            except BaseException:
+                log.exception("a task died", task=name)
+            else:
+                if stop.is_set():
+                    return
+            # A controller that lives on without one of its parts looks healthy and isn't.
+            self._failed = name
+            self.stop.set()
+
+        thread = threading.Thread(target=supervised, name=name, daemon=True)
+        thread.start()
+        return thread

@@ -1,0 +1,58 @@
+"""Structured logs on standard error. Nothing that is logged holds a setting's value."""
+
+import logging
+import sys
+
+import structlog
+
+from reconciler.model.journal import Entry, Json, State
+
+log = structlog.get_logger()
+
+
+def configure(*, as_json: bool = False, level: int = logging.INFO) -> None:
+    # Not the default tracebacks, which show local variables and so could show a token.
+    renderer: structlog.typing.Processor = (
+        structlog.processors.JSONRenderer()
+        if as_json
+        else structlog.dev.ConsoleRenderer(
+            colors=sys.stderr.isatty(), exception_formatter=structlog.dev.plain_traceback
+        )
+    )
+    structlog.configure(
+        processors=[
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso"),
+            *([structlog.processors.format_exc_info] if as_json else []),
+            renderer,
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
+    )
+
+
+def log_entry(entry: Entry) -> None:
+    if entry.state is State.PENDING or (entry.routine and entry.state is State.SUCCEEDED):
+        return
+    level = logging.INFO if entry.state is State.SUCCEEDED else logging.WARNING
+    fields = {
+        "name": entry.name,
+        "pool": entry.pool,
+        "reason": entry.reason,
+        "detail": entry.detail,
+    }
+    log.log(level, f"{entry.kind} {entry.state}", **{k: str(v) for k, v in fields.items() if v})
+
+
+class ConditionLog:
+    """Logs each change of a condition's reason."""
+
+    def __init__(self) -> None:
+        self._reasons: dict[str, str] = {}
+
+    def __call__(self, status: Json) -> None:
+        for each in status["conditions"]:
+            if each["reason"] != self._reasons.get(each["type"], "None"):
+                self._reasons[each["type"]] = each["reason"]
+                fields = {key: each[key] for key in ("status", "reason", "message")}
+                log.info(f"condition {each['type']}", **fields)

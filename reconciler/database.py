@@ -1,0 +1,89 @@
+"""Connections to MySQL or SQLite that always time out, and fail with the cause and the fix."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, create_engine, make_url
+from sqlalchemy.exc import DBAPIError
+
+from reconciler.model.errors import RealmctlError
+
+CONNECT_TIMEOUT_S = 5
+QUERY_TIMEOUT_S = 30
+
+_GRANT = "grant what sql/grants lists for this user; `realmctl doctor` says what is missing"
+_HINTS = {
+    1044: _GRANT,
+    1045: "check the user and password in {setting}",
+    1049: "check the database's name in {setting}",
+    1142: _GRANT,
+    1143: _GRANT,
+    1146: "check that {setting} names the right database",
+}
+_UNREACHABLE = "start MySQL, or correct the address in {setting}"
+
+
+class DatabaseError(RealmctlError):
+    """A database can't be reached, or refused a statement."""
+
+
+class Database:
+    def __init__(self, url: str, setting: str) -> None:
+        self.url = make_url(url)
+        self.setting = setting
+        self.is_mysql = self.url.get_backend_name() == "mysql"
+        timeouts = (
+            {
+                "connect_timeout": CONNECT_TIMEOUT_S,
+                "read_timeout": QUERY_TIMEOUT_S,
+                "write_timeout": QUERY_TIMEOUT_S,
+            }
+            if self.is_mysql
+            else {"timeout": QUERY_TIMEOUT_S}
+        )
+        self.engine = create_engine(
+            self.url, connect_args=timeouts, pool_pre_ping=self.is_mysql, hide_parameters=True
+        )
+
+    @property
+    def name(self) -> str:
+        return Path(self.url.database or "").name
+
+    @property
+    def is_missing_file(self) -> bool:
+        return not self.is_mysql and not Path(self.url.database or "").is_file()
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            raise self._explain(error) from error
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        # SQLite would make the file, and reading must write nothing.
+        if self.is_missing_file:
+            raise DatabaseError(
+                f"the database file {self.url.database} does not exist",
+                f"check {self.setting}, or start the simulator with `realmctl sim`",
+            )
+        with self.explaining(), self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self.explaining(), self.engine.begin() as connection:
+            yield connection
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _explain(self, error: DBAPIError) -> DatabaseError:
+        details = error.orig.args if error.orig and error.orig.args else (None, "no reply")
+        hint = _HINTS.get(details[0], _UNREACHABLE) if self.is_mysql else "check {setting}"
+        where = self.url.set(query={}).render_as_string(hide_password=True)
+        return DatabaseError(
+            f"can't use the database {where}: {details[-1]}", hint.format(setting=self.setting)
+        )

@@ -1,0 +1,265 @@
+"""The engine: one thread that owns the state. Others reach it through `link`, `call` and `view`."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+import structlog
+
+from reconciler.database import DatabaseError
+from reconciler.engine import settle
+from reconciler.engine.ledger import Ledger
+from reconciler.engine.link import GAP, Link
+from reconciler.engine.live import LiveView
+from reconciler.engine.observe import Sight
+from reconciler.engine.pacer import Pacer
+from reconciler.engine.reconciler import Reconciler
+from reconciler.engine.reporter import Reporter
+from reconciler.engine.session import Session
+from reconciler.engine.status import Finding
+from reconciler.engine.upkeep import Upkeep
+from reconciler.game.rows import Game
+from reconciler.model.desired import Revision
+from reconciler.model.errors import RealmctlError
+from reconciler.model.journal import Entry, Event, Json, State
+from reconciler.model.plan import Plan
+from reconciler.plan.wishes import Wishes
+from reconciler.store import reads, schema, state
+from reconciler.store.lock import Lock
+from reconciler.store.store import Store, belongs_to, new_realm
+
+T = TypeVar("T")
+
+_RECONNECT_EVERY_S = 2
+_BUSY_TURN_S = 0.05
+_IDLE_TURN_S = 0.25
+_LANDING_S = 3
+_NOT_NEWS = (GAP, "hello", "snapshot")
+
+log = structlog.get_logger()
+
+
+class Participant(Protocol):
+    """Work beside the plan's, such as residents'. It runs on the engine thread and mustn't wait."""
+
+    def turn(self, session: Session, events: Sequence[Json]) -> None: ...
+
+
+class View(NamedTuple):
+    """The last turn's picture. It is replaced, never changed, so any thread may read it."""
+
+    status: Json
+    plan: Plan | None = None
+    wishes: Wishes | None = None
+    sight: Sight | None = None
+    #: False while something has happened that the plan doesn't know of yet.
+    current: bool = False
+
+
+class _Control(NamedTuple):
+    session: Session
+    reconciler: Reconciler
+    upkeep: Upkeep
+
+
+class Engine:
+    def __init__(self, game: Game, store: Store, *, now: Callable[[], float], holder: str) -> None:
+        self.game = game
+        self.store = store
+        self.now = now
+        self.link = Link(now)
+        self.view = View({})
+        self.turned_at = now()
+        self.participants: list[Participant] = []
+        #: Told of each journal entry once it is committed.
+        self.listeners: list[Callable[[Entry], None]] = []
+        #: Shown the status at each turn.
+        self.watchers: list[Callable[[Json], None]] = []
+        self.reload_asked = threading.Event()
+        self._holder = holder
+        self._live = LiveView()
+        self._pacer = Pacer()
+        self._reporter = Reporter(holder, self.link, self._live, self._pacer)
+        self._control: _Control | None = None
+        self._wishes: Wishes | None = None
+        self._calls: deque[tuple[Callable[[Session], Any], Future[Any]]] = deque()
+        self._reconnect_at = 0.0
+        self._has_held = False
+
+    def start(self) -> None:
+        """Becomes the realm's controller, or raises."""
+        self._reporter.mode = self.game.mode()
+        schema.migrate(self.store.database)
+        self._take_control()
+        self.view = View(self._reporter.status(None, None, None, self.now()))
+
+    def offer(self, wishes: Wishes) -> None:
+        """From any thread: enforce this from now on."""
+        self._wishes = wishes
+        self._reporter.source_is(wishes.desired.revision, None)
+        self.link.wake.set()
+
+    def reject(self, attempted: Revision | None, finding: Finding) -> None:
+        """From any thread: the source is wrong or unreachable, so the last good realm stays."""
+        self._reporter.source_is(attempted, finding)
+
+    def enforce_last_good(self) -> None:
+        with self.store.reading() as db:
+            applied, revision = state.applied(db), state.applied_revision(db)
+        if applied and revision:
+            self._wishes = Wishes.of_applied(applied, revision)
+
+    def call(self, work: Callable[[Session], T]) -> Future[T]:
+        """From any thread: runs `work` on the engine's, and answers once that is committed."""
+        future: Future[T] = Future()
+        self._calls.append((work, future))
+        self.link.wake.set()
+        return future
+
+    def step(self) -> None:
+        self.turned_at = now = self.now()
+        try:
+            if self._control is None and now >= self._reconnect_at:
+                self._take_control()
+            if self._control:
+                self._turn(self._control, now)
+        except RealmctlError as error:
+            self._lose_control(error, now)
+        if self._control is None:
+            self.view = self.view._replace(status=self._reporter.status(None, None, None, now))
+            self._fail_calls()
+        for watcher in self.watchers:
+            watcher(self.view.status)
+
+    def run(self, stop: threading.Event) -> None:
+        while not stop.is_set():
+            self.link.wake.clear()
+            self.step()
+            session = self._control.session if self._control else None
+            busy = session and (session.busy or session.queue or session.outdated)
+            self.link.wake.wait(_BUSY_TURN_S if busy else _IDLE_TURN_S)
+
+    def land(self) -> None:
+        """Starts nothing more, and gives what the script has taken a moment to be seen."""
+        self._wishes = None
+        deadline = self.now() + _LANDING_S
+        while self._control and self._control.session.busy and self.now() < deadline:
+            self.link.wake.clear()
+            self.step()
+            self.link.wake.wait(_BUSY_TURN_S)
+
+    def close(self) -> None:
+        if self._control is None:
+            return
+        session, self._control = self._control.session, None
+        settle.withdraw(session, everything_planned=True)
+        for name in (state.CONTROLLER, state.HEARTBEAT, state.LIVE):
+            session.ledger.set_state(name, None)
+        # The next controller then reports a takeover, and recovers as after a crash.
+        with suppress(DatabaseError):
+            session.ledger.commit()
+        session.ledger.lock.release()
+
+    def _take_control(self) -> None:
+        lock = Lock(self.store.database)
+        try:
+            session = self._open_session(lock)
+        except BaseException:
+            lock.release()
+            raise
+        self._control = _Control(session, Reconciler(session, self._pacer), Upkeep(session))
+        self._reporter.database = None
+        self._has_held = True
+
+    def _open_session(self, lock: Lock) -> Session:
+        characters, mode = self.game.characters, self._reporter.mode
+        with lock.transaction() as db:
+            realm = belongs_to(db, self.store.database, characters, mode)
+            values = reads.state(db, state.CONTROLLER, state.BRIDGE)
+        realm = realm or new_realm(characters, mode)
+        ledger = Ledger(lock)
+        session = Session(self.game, ledger, self.link, self._live, realm)
+        session.now, session.confirmed = self.now(), values.get(state.BRIDGE, {})
+        ledger.set_state(state.REALM, realm)
+        ledger.set_state(state.CONTROLLER, self._holder)
+        ledger.set_state(state.LIVE, None)
+        last = values.get(state.CONTROLLER)
+        if last and not (self._has_held and last == self._holder):
+            reason = f"{self._holder} took over from {last}, which did not stop cleanly"
+            ledger.record(session.entry("takeover", State.SUCCEEDED, reason))
+        settle.recover(session)
+        self._tell(session.commit())
+        return session
+
+    def _lose_control(self, error: RealmctlError, now: float) -> None:
+        self.link.withdraw(lambda _: True)
+        if self._control:
+            log.error("stopped acting", cause=error.message, fix=error.hint)
+            self._control.session.ledger.lock.release()
+        self._control, self._reconnect_at = None, now + _RECONNECT_EVERY_S
+        reason = "DatabaseUnavailable" if isinstance(error, DatabaseError) else "NotInControl"
+        self._reporter.database = Finding(
+            reason, "; ".join(filter(None, (error.message, error.hint)))
+        )
+
+    def _turn(self, control: _Control, now: float) -> None:
+        session, reconciler, upkeep = control
+        session.now, session.wishes = now, self._wishes
+        events = self._take_in(session)
+        if upkeep.read_controls():
+            self.reload_asked.set()
+        reconciler.turn()
+        for participant in self.participants:
+            participant.turn(session, events)
+        self._tell(session.commit())
+        self._serve_calls(session)
+        plan, sight = reconciler.plan, reconciler.sight
+        status = self._reporter.status(session, plan, sight, now)
+        upkeep.publish(status, sight.observed.live if sight else None)
+        upkeep.tidy()
+        self._tell(session.commit())
+        self.view = View(status, plan, reconciler.wishes, sight, not session.outdated)
+
+    def _take_in(self, session: Session) -> list[Json]:
+        inbox = self.link.collect()
+        for event in inbox.events:
+            self._live.apply(event, session.now)
+        if self._live.build:
+            self.link.expect_polls_every(self._live.build.poll_s)
+        settle.take_answers(session, inbox)
+        news = [event for event in inbox.events if event["kind"] not in _NOT_NEWS]
+        for event in news:
+            name = event["who"][2] if "who" in event else None
+            session.ledger.changes.events.append(Event(session.now, event["kind"], name, event))
+            self._reporter.notice(session, event)
+        return news
+
+    def _serve_calls(self, session: Session) -> None:
+        for _ in range(len(self._calls)):
+            work, future = self._calls.popleft()
+            if not future.set_running_or_notify_cancel():
+                continue
+            try:
+                result = work(session)
+                self._tell(session.commit())
+            except RealmctlError as error:
+                future.set_exception(error)
+                if isinstance(error, DatabaseError):
+                    raise
+            else:
+                future.set_result(result)
+
+    def _fail_calls(self) -> None:
+        cause = self._reporter.database.message if self._reporter.database else "it has stopped"
+        while self._calls:
+            _, future = self._calls.popleft()
+            if future.set_running_or_notify_cancel():
+                future.set_exception(DatabaseError(f"the controller can't act now: {cause}"))
+
+    def _tell(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            for listener in self.listeners:
+                listener(entry)

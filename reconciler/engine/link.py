@@ -1,0 +1,154 @@
+"""Where the HTTP routes and the engine thread meet: an outbox and an inbox, both in memory.
+
+The routes never wait on MySQL, because ALE's one HTTP worker serves every script on the realm.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from reconciler.model.journal import Json
+
+#: Longer than the script's 15 s watchdog, so that one lost reply isn't an outage.
+SILENT_AFTER_S = 20
+#: The script decodes a reply within one world tick.
+OPS_PER_REPLY = 32
+#: Beyond this the engine is stuck, and a snapshot is cheaper than the backlog.
+INBOX_LIMIT = 100_000
+
+#: Put among the events where some are missing, or another boot's begin.
+GAP = "gap"
+
+
+class Parcel(NamedTuple):
+    """An operation that is already journalled, waiting for the script to ask."""
+
+    message: Json
+    #: None: whichever boot asks.
+    boot: str | None
+    expires: float
+
+
+@dataclass(slots=True)
+class Inbox:
+    events: list[Json] = field(default_factory=list)
+    results: list[Json] = field(default_factory=list)
+    #: The boot that took each operation.
+    fetched: dict[str, str] = field(default_factory=dict)
+
+
+class Link:
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
+        self._mutex = threading.Lock()
+        self._outbox: dict[str, Parcel] = {}
+        self._inbox = Inbox()
+        self._boot: str | None = None
+        self._past_boots: deque[str] = deque(maxlen=8)
+        self._next_seq: int | None = None
+        self._resync = False
+        self._silent_after = float(SILENT_AFTER_S)
+        self.wake = threading.Event()
+        self.heard_at: float | None = None
+        #: Since when the script has been heard without a break.
+        self.steady_since = 0.0
+        self.tick_ms = 0.0
+        #: Why the last request was turned away, until one is accepted.
+        self.refusal: str | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self.heard_at is not None and self._now() - self.heard_at <= self._silent_after
+
+    def expect_polls_every(self, seconds: float) -> None:
+        self._silent_after = SILENT_AFTER_S + seconds
+
+    def exchange(
+        self,
+        boot: str,
+        tick_ms: float,
+        *,
+        seq: int = 0,
+        events: Sequence[Json] = (),
+        results: Sequence[Json] = (),
+    ) -> Json:
+        """Takes one request of the script's, and gives the reply."""
+        with self._mutex:
+            if boot in self._past_boots and self.connected:
+                return {"boot": boot, "ops": [], "resync": False, "more": False}
+            self._hear(boot, tick_ms)
+            if events:
+                self._take_events(seq, events)
+            self._inbox.results += results
+            ops = self._hand_out(boot)
+            if events or results or ops:
+                self.wake.set()
+            more = len(ops) == OPS_PER_REPLY
+            return {"boot": boot, "ops": ops, "resync": self._resync, "more": more}
+
+    def refuse(self, why: str) -> None:
+        self.refusal = why
+
+    def request_snapshot(self) -> None:
+        self._resync = True
+
+    def post(self, parcel: Parcel) -> None:
+        with self._mutex:
+            self._outbox[parcel.message["id"]] = parcel
+
+    def withdraw(self, unwanted: Callable[[Parcel], bool]) -> list[str]:
+        """Takes back operations that the script has certainly not seen, and gives their ids."""
+        with self._mutex:
+            ids = [id_ for id_, parcel in self._outbox.items() if unwanted(parcel)]
+            for id_ in ids:
+                del self._outbox[id_]
+            return ids
+
+    def collect(self) -> Inbox:
+        with self._mutex:
+            inbox, self._inbox = self._inbox, Inbox()
+            return inbox
+
+    def _hear(self, boot: str, tick_ms: float) -> None:
+        if not self.connected:
+            self.steady_since = self._now()
+            self.wake.set()
+        self.heard_at = self._now()
+        self.tick_ms = tick_ms
+        self.refusal = None
+        if boot != self._boot:
+            if self._boot is not None:
+                self._past_boots.append(self._boot)
+            if boot in self._past_boots:
+                self._past_boots.remove(boot)
+            self._boot, self._next_seq = boot, None
+            self._note_gap()
+
+    def _take_events(self, seq: int, events: Sequence[Json]) -> None:
+        if len(self._inbox.events) > INBOX_LIMIT:
+            self._inbox.events.clear()
+            self._note_gap()
+        if self._next_seq is not None and seq > self._next_seq:
+            self._note_gap()
+        start = max(seq, self._next_seq or 0)
+        new = events[start - seq :]
+        self._inbox.events += new
+        self._next_seq = start + len(new)
+        if any(event["kind"] == "hello" for event in new):
+            self._resync = False
+
+    def _note_gap(self) -> None:
+        self._inbox.events.append({"kind": GAP, "boot": self._boot})
+        self._resync = True
+
+    def _hand_out(self, boot: str) -> list[Json]:
+        now = self._now()
+        due = (p for p in self._outbox.values() if p.boot in (None, boot) and p.expires >= now)
+        ops = [parcel.message for parcel in islice(due, OPS_PER_REPLY)]
+        for op in ops:
+            del self._outbox[op["id"]]
+            self._inbox.fetched[op["id"]] = boot
+        return ops

@@ -1,0 +1,41 @@
+"""How fast work is released: the loader's interval, stretched while the world tick is long."""
+
+import math
+
+MAX_SLOWDOWN = 32.0
+ROUTINE_PER_S = 200
+_ADJUST_EVERY_S = 2.0
+_RECOVERY = 0.85
+
+
+class Pacer:
+    def __init__(self) -> None:
+        #: 1 at full pace.
+        self.slowdown = 1.0
+        self._adjusted_at = -math.inf
+        self._last_slot = -math.inf
+        self._routine_at = -math.inf
+
+    def feel(self, tick_ms: float, limit_ms: int, now: float) -> None:
+        """Backs off fast and comes back gently, so that the pace doesn't swing with the load."""
+        if now - self._adjusted_at < _ADJUST_EVERY_S:
+            return
+        self._adjusted_at = now
+        factor = 2 if tick_ms > limit_ms else _RECOVERY
+        self.slowdown = min(max(self.slowdown * factor, 1.0), MAX_SLOWDOWN)
+
+    def gap_ms(self, interval_ms: int) -> int:
+        return round(interval_ms * self.slowdown)
+
+    def has_slot(self, interval_ms: int, now: float, ahead_s: float) -> bool:
+        """Slots are released a little ahead, since the script only asks now and then."""
+        return self._last_slot + self.gap_ms(interval_ms) / 1000 <= now + ahead_s
+
+    def take_slot(self, interval_ms: int, now: float) -> None:
+        self._last_slot = max(self._last_slot + self.gap_ms(interval_ms) / 1000, now)
+
+    def routine_allowance(self, now: float) -> int:
+        return int(min(now - self._routine_at, 1.0) * ROUTINE_PER_S / self.slowdown)
+
+    def take_routine(self, count: int, now: float) -> None:
+        self._routine_at = max(self._routine_at, now - 1) + count * self.slowdown / ROUTINE_PER_S

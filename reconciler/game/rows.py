@@ -1,0 +1,112 @@
+"""Reads the characters and auth databases. The two may be on different hosts, so nothing joins."""
+
+from collections.abc import Collection
+from typing import Any, Literal
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Integer,
+    cast,
+    column,
+    func,
+    inspect,
+    select,
+    table,
+)
+
+from reconciler.database import Database
+from reconciler.model.world import Character, Roster
+
+Mode = Literal["live", "simulation"]
+
+_FRIEND = 1
+
+characters = table(
+    "characters",
+    *map(column, ("guid", "account", "name", "race", "class", "gender", "level", "zone")),
+    *map(column, ("online", "creation_date")),
+)
+_members = table("guild_member", column("guid"), column("guildid"))
+_guilds = table("guild", column("guildid"), column("name"))
+_social = table("character_social", column("guid"), column("friend"), column("flags", Integer))
+_name_lists = [table(name, column("name")) for name in ("reserved_name", "profanity_name")]
+_uptime = table("uptime", column("realmid"), column("starttime"))
+_marks = table("account", column("id"), column("username"), column("reg_mail"))
+
+_is_friend = _social.c.flags.bitwise_and(_FRIEND) != 0
+
+
+class Game:
+    def __init__(self, auth: Database, characters: Database) -> None:
+        self.auth = auth
+        self.characters = characters
+
+    def mode(self) -> Mode:
+        with self.characters.reading() as db:
+            return "simulation" if inspect(db).has_table("simulation") else "live"
+
+    def roster(self, mark: str, realm_id: int | None) -> Roster:
+        """`mark` is a LIKE pattern, escaped with a slash, for the accounts that we made."""
+        with self.characters.reading() as db:
+            rows = {row.guid: row for row in self._characters(db)}
+            forbidden = {
+                name.lower() for names in _name_lists for name in db.scalars(select(names.c.name))
+            }
+            guilds = {name.lower(): id_ for id_, name in db.execute(select(_guilds))}
+            friends = db.execute(select(_social.c.guid, _social.c.friend).where(_is_friend))
+            friendships = [(guid, friend) for guid, friend in friends]
+        with self.auth.reading() as db:
+            ours = select(_marks.c.username, _marks.c.id).where(_marks.c.reg_mail.like(mark, "/"))
+            marked = dict(db.execute(ours).all())
+            started = select(func.max(_uptime.c.starttime))
+            if realm_id is not None:
+                started = started.where(_uptime.c.realmid == realm_id)
+            run = db.scalar(started) or 0
+        return Roster(rows, forbidden, guilds, friendships, marked, run)
+
+    def by_guid(self, guids: Collection[int]) -> dict[int, Character]:
+        return {row.guid: row for row in self._where(characters.c.guid.in_(guids))} if guids else {}
+
+    def on_accounts(self, accounts: Collection[int]) -> list[Character]:
+        return self._where(characters.c.account.in_(accounts)) if accounts else []
+
+    def named(self, name: str) -> list[Character]:
+        return self._where(characters.c.name == name)
+
+    def acquaintances(self, character: Character) -> list[Character]:
+        """Everyone who shares its guild or has it as a friend."""
+        guild = select(_members.c.guid).where(_members.c.guildid == character.guild)
+        friends = select(_social.c.guid).where(_social.c.friend == character.guid, _is_friend)
+        with self.characters.reading() as db:
+            guids = [*db.scalars(guild), *db.scalars(friends)]
+        return list(self.by_guid(guids).values())
+
+    def close(self) -> None:
+        self.auth.close()
+        self.characters.close()
+
+    def _where(self, condition: ColumnElement[bool]) -> list[Character]:
+        with self.characters.reading() as db:
+            return self._characters(db, condition)
+
+    def _characters(self, db: Connection, *where: ColumnElement[bool]) -> list[Character]:
+        c = characters.c
+        query = (
+            select(
+                *(c.guid, c.account, c.name, c.race, c["class"], c.gender, c.level, c.zone),
+                c.online,
+                unix_time(self.characters, c.creation_date),
+                func.coalesce(_members.c.guildid, 0),
+            )
+            .select_from(characters.outerjoin(_members, _members.c.guid == c.guid))
+            .where(*where)
+        )
+        return [Character._make(row) for row in db.execute(query)]
+
+
+def unix_time(database: Database, moment: ColumnElement[Any]) -> ColumnElement[int]:
+    """MySQL shows a timestamp in its own time zone, which can change; the instant can't."""
+    if database.is_mysql:
+        return cast(func.unix_timestamp(moment), Integer)
+    return cast(func.strftime("%s", moment), Integer)

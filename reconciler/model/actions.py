@@ -1,0 +1,175 @@
+"""The steps of a plan. `key` says what a step is about; steps with one key happen in order."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from reconciler.model.blueprint import Blueprint
+from reconciler.model.day import Slot
+from reconciler.model.realm import PoolId
+from reconciler.model.world import Hook
+
+
+class Change(NamedTuple):
+    field: str
+    old: object
+    new: object
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    kind: ClassVar[str]
+    #: Whether it takes a slot of the loader's pace.
+    paced: ClassVar[bool] = False
+    #: Whether reverting the file leaves it done.
+    irreversible: ClassVar[bool] = False
+
+    key: str
+    name: str
+    pool: PoolId | None
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Create(Action):
+    kind = "create"
+    paced = True
+    blueprint: Blueprint
+
+
+@dataclass(frozen=True, slots=True)
+class Rotate(Create):
+    """Makes the replacement. `name` is the old bot, which a `Delete` erases once that is saved."""
+
+    kind = "rotate"
+    irreversible = True
+    replaces: str
+
+
+@dataclass(frozen=True, slots=True)
+class Login(Action):
+    kind = "login"
+    paced = True
+
+
+@dataclass(frozen=True, slots=True)
+class Logout(Action):
+    kind = "logout"
+    paced = True
+
+
+@dataclass(frozen=True, slots=True)
+class Retire(Action):
+    kind = "retire"
+    irreversible = True
+
+
+@dataclass(frozen=True, slots=True)
+class Delete(Action):
+    kind = "delete"
+    paced = True
+    irreversible = True
+
+
+@dataclass(frozen=True, slots=True)
+class Update(Action):
+    kind = "update"
+    changes: tuple[Change, ...]
+
+    @property
+    def before(self) -> dict[str, object]:
+        return {change.field: change.old for change in self.changes}
+
+    @property
+    def after(self) -> dict[str, object]:
+        return {change.field: change.new for change in self.changes}
+
+
+@dataclass(frozen=True, slots=True)
+class Redeclare(Update):
+    """Takes an edit into the stored profile, and notes what the character is owed for it."""
+
+    blueprint: Blueprint
+    owed: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Outfit(Update):
+    """Gives an online bot what it is owed."""
+
+
+@dataclass(frozen=True, slots=True)
+class JoinGuild(Update):
+    guild: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pause(Update):
+    paused: bool
+
+
+@dataclass(frozen=True, slots=True)
+class EditZone(Update):
+    kind = "zone"
+    zone: int
+    edit: Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class Protect(Update):
+    kind = "protect"
+    #: The whole list, since the bridge replaces it.
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Subscribe(Update):
+    kind = "hooks"
+    hooks: tuple[Hook, ...]
+
+
+# Routine work: planned and journalled like the rest, but not drift.
+
+
+@dataclass(frozen=True, slots=True)
+class PlanDay(Action):
+    kind = "day"
+    date: str
+    basis: str
+
+
+@dataclass(frozen=True, slots=True)
+class Direct(Action):
+    kind = "move"
+    slot: Slot
+    teleport: bool
+    in_sight: bool = False
+    #: The director wants it there, whatever its own day says.
+    drawn: bool = False
+    #: Its move was put off, so for now it only gets something to do where it stands.
+    stopgap: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Maintain(Action):
+    kind = "maintain"
+
+
+@dataclass(frozen=True, slots=True)
+class Resurrect(Action):
+    kind = "resurrect"
+
+
+@dataclass(frozen=True, slots=True)
+class Forget(Action):
+    """Drops the record of a character that is gone. Nothing in the game is touched."""
+
+    kind = "forget"
+
+
+@dataclass(frozen=True, slots=True)
+class Acknowledge(Action):
+    """Records an account that carries our mark but was missing from the store."""
+
+    kind = "acknowledge"
+    account: int

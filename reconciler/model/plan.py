@@ -1,0 +1,75 @@
+"""A plan: every step from the observed realm to the desired one, and all that stands in the way."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from reconciler.model.actions import Action
+from reconciler.model.realm import PoolId
+
+
+class PoolCount(NamedTuple):
+    target: int
+    online: int
+    saved: int
+
+
+class ZoneCount(NamedTuple):
+    """What the director wants in a zone, and why it doesn't have it."""
+
+    zone: int
+    wanted: int
+    bots: int
+    humans: int
+    reason: str
+
+
+class Blocked(NamedTuple):
+    """Something that the file asks for and that can't be done. The rest goes on."""
+
+    name: str
+    message: str
+    hint: str
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """A change that is beyond a guard, and the actions that wait for `realmctl approve`."""
+
+    reasons: Sequence[str]
+    actions: Sequence[Action]
+
+
+@dataclass(frozen=True, slots=True)
+class Stall:
+    """The databases don't look like the realm that we knew, so nothing is planned."""
+
+    id: str
+    reason: str
+    message: str
+    hint: str
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    id: str
+    revision: str
+    pools: Mapping[PoolId, PoolCount]
+    interval_ms: int
+    actions: Sequence[Action] = ()
+    routine: Sequence[Action] = ()
+    zones: Sequence[ZoneCount] = ()
+    #: Online bots that have yet to be given something to do.
+    idle_bots: int = 0
+    notes: Sequence[str] = ()
+    blocked: Sequence[Blocked] = ()
+    hold: Hold | None = None
+    stall: Stall | None = None
+
+    @property
+    def converged(self) -> bool:
+        return not (self.actions or self.blocked or self.hold or self.stall)
+
+    @property
+    def estimated_s(self) -> float:
+        return sum(action.paced for action in self.actions) * self.interval_ms / 1000

@@ -1,0 +1,81 @@
+"""Sorts the inventory by what the game shows of each bot. Only `owned` ones are ever acted on."""
+
+from collections.abc import Container, Iterable, Mapping, Set
+from functools import cached_property
+
+from reconciler.model.inventory import Bot
+from reconciler.model.realm import PoolId
+from reconciler.model.world import BOT, Character, Observed, Player
+
+
+class Census:
+    def __init__(self, bots: Iterable[Bot], observed: Observed, erasing: Container[str]) -> None:
+        self.roster = observed.roster
+        self.live = observed.live
+        self.owned: dict[str, Bot] = {}
+        #: Their rows have not been seen yet.
+        self.reserved: dict[str, Bot] = {}
+        #: Their rows are no more; the guid may be someone else's by now.
+        self.gone: dict[str, Bot] = {}
+        #: Renamed, moved to another account or soft-deleted, by someone else.
+        self.altered: dict[str, Bot] = {}
+        #: The owned ones that are in the world, a human at the keyboard or not.
+        self.online: dict[str, Player] = {}
+        self.pools: dict[PoolId | None, list[Bot]] = {pool: [] for pool in (None, *PoolId)}
+
+        unseen = []
+        for bot in bots:
+            if bot.guid is None:
+                unseen.append(bot)
+            else:
+                self._sort(bot, self.roster.characters.get(bot.guid), erasing)
+        if unseen:
+            self._find_rows(unseen)
+
+    @cached_property
+    def holders(self) -> Mapping[str, Character]:
+        """By name in lower case."""
+        return {row.name.lower(): row for row in self.roster.characters.values()}
+
+    @cached_property
+    def guids(self) -> Set[int | None]:
+        return {bot.guid for bot in self.owned.values()}
+
+    @cached_property
+    def cherished(self) -> Set[int]:
+        """Whoever shares a guild with a character that isn't ours, or is its friend."""
+        rows, ours = self.roster.characters.values(), self.guids
+        guilds = {row.guild for row in rows if row.guild and row.guid not in ours}
+        friends = {friend for guid, friend in self.roster.friendships if guid not in ours}
+        return friends | {row.guid for row in rows if row.guild in guilds}
+
+    @cached_property
+    def humans(self) -> list[Player]:
+        return [player for player in self.live.players.values() if not player.flags & BOT]
+
+    def row(self, bot: Bot) -> Character:
+        return self.roster.characters[bot.guid or 0]
+
+    def _sort(self, bot: Bot, row: Character | None, erasing: Container[str]) -> None:
+        if bot.is_in(row):
+            self.owned[bot.key] = bot
+            self.pools[bot.pool].append(bot)
+            if player := self.live.players.get(bot.guid or 0):
+                self.online[bot.key] = player
+        elif row and (
+            row.created == bot.created or (row.account, row.name) == (bot.account, bot.name)
+        ):
+            self.altered[bot.key] = bot
+        elif bot.key not in erasing:
+            self.gone[bot.key] = bot
+
+    def _find_rows(self, unseen: list[Bot]) -> None:
+        """A row may have appeared since the last controller looked."""
+        accounts = {bot.account for bot in unseen}
+        rows = [row for row in self.roster.characters.values() if row.account in accounts]
+        found = {(row.account, row.created): row for row in sorted(rows, reverse=True)}
+        for bot in unseen:
+            if row := found.get((bot.account, bot.created)):
+                self._sort(bot.bound_to(row), row, ())
+            else:
+                self.reserved[bot.key] = bot

@@ -1,0 +1,133 @@
+"""The World Population Director: draws pool bots to where humans are, and keeps cities lively."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from heapq import nsmallest
+from typing import NamedTuple
+
+from reconciler.model.catalog import RACES, Faction, Zone
+from reconciler.model.day import Intent, Slot
+from reconciler.model.in_flight import Duty
+from reconciler.model.inventory import Bot
+from reconciler.model.plan import ZoneCount
+from reconciler.model.world import IN_INSTANCE, Player
+from reconciler.plan.draft import Draft
+from reconciler.plan.places import may_visit
+
+#: A zone stays in demand this long after the last human left it.
+LINGER_S = 600
+#: A bot that was drawn stays this long, even if others come by themselves meanwhile.
+HOLD_S = 1800
+#: How far above a zone's band a bot still looks as if it belonged there.
+_OUTLEVELLED = 5
+
+
+class Post(NamedTuple):
+    """A bot that can be directed, and what it would do by itself."""
+
+    bot: Bot
+    player: Player
+    duty: Duty
+    own: Slot
+
+
+class _Demand(NamedTuple):
+    wanted: int
+    #: Those of the human who draws them; None for a zone's `min_bots`.
+    level: int | None = None
+    faction: Faction | None = None
+
+
+def direct(draft: Draft, posts: Sequence[Post]) -> tuple[dict[str, Slot], list[ZoneCount]]:
+    """Where the director posts whom, and how each zone in demand stands."""
+    catalog, demands = draft.wishes.catalog, _demands(draft)
+    if not demands:
+        return {}, []
+    present: defaultdict[int, list[Post]] = defaultdict(list)
+    drawn: defaultdict[int, list[Post]] = defaultdict(list)
+    for post in posts:
+        at = post.duty.doing.zone if post.duty.doing and post.duty.drawn_at else None
+        if at in demands and at != post.own.zone and _suits(draft, post, catalog[at]):
+            drawn[at].append(post)
+        else:
+            present[_counted_in(catalog, demands, post.own.zone)].append(post)
+    # A zone in demand gives up only those beyond its own need.
+    spare = [
+        post
+        for zone_id, natives in present.items()
+        for post in (natives[demands[zone_id].wanted :] if zone_id in demands else natives)
+    ]
+    actual = Counter(player.zone for player in draft.census.online.values())
+    humans = Counter(player.zone for player in draft.census.humans)
+    postings: dict[str, Slot] = {}
+    counts = []
+    for zone_id, demand in sorted(demands.items()):
+        zone, gap = catalog[zone_id], demand.wanted - len(present[zone_id])
+        staying = _staying(drawn[zone_id], gap, draft.now)
+        gap -= len(staying)
+        free = (p for p in spare if p.bot.key not in postings and p.own.zone != zone_id)
+        suited = (post for post in free if _suits(draft, post, zone))
+        coming = nsmallest(gap, suited, key=lambda p: _fitness(p, zone, demand)) if gap > 0 else []
+        postings |= {post.bot.key: _posting(post, zone) for post in (*staying, *coming)}
+        there = actual[zone.parent or zone_id]
+        reason = _explain(zone, demand.wanted - there, gap - len(coming))
+        counts.append(ZoneCount(zone_id, demand.wanted, there, humans[zone_id], reason))
+    return postings, counts
+
+
+def _demands(draft: Draft) -> dict[int, _Demand]:
+    catalog, director = draft.wishes.catalog, draft.wishes.realm.director
+    demands = {zone.id: _Demand(zone.min_bots) for zone in catalog.values() if zone.min_bots}
+    for zone_id, visit in draft.census.live.visits.items() if director.enabled else ():
+        # An instance is not in the catalog.
+        if zone_id in catalog and draft.now - visit.at < LINGER_S:
+            row = draft.census.roster.characters.get(visit.guid)
+            faction = RACES[row.race].faction if row and row.race in RACES else None
+            wanted = max(director.bots_near_player, catalog[zone_id].min_bots)
+            demands[zone_id] = _Demand(wanted, visit.level, faction)
+    return demands
+
+
+def _counted_in(catalog: Mapping[int, Zone], demands: Mapping[int, _Demand], zone_id: int) -> int:
+    zone = catalog.get(zone_id)
+    return zone.parent if zone and zone.parent and zone_id not in demands else zone_id
+
+
+def _staying(drawn: list[Post], gap: int, now: float) -> list[Post]:
+    latest_first = sorted(drawn, key=lambda post: (-(post.duty.drawn_at or 0), post.bot.key))
+    recent = sum(now - (post.duty.drawn_at or 0) < HOLD_S for post in drawn)
+    return latest_first[: max(gap, recent)]
+
+
+def _suits(draft: Draft, post: Post, zone: Zone) -> bool:
+    bot, player, duty, _ = post
+    if bot.pool is None or player.flags & IN_INSTANCE or zone.id in duty.avoid:
+        return False
+    if zone.levels and player.level > zone.levels.high + _OUTLEVELLED:
+        return False
+    written = draft.wishes.written(bot)
+    return not (written and written.zone) and may_visit(zone, bot.faction, player.level)
+
+
+def _fitness(post: Post, zone: Zone, demand: _Demand) -> tuple[bool, bool, int, int]:
+    """The smallest goes first: a friend of the human's, already there, and near in level."""
+    bot, player, _, _ = post
+    apart = abs(player.level - demand.level) if demand.level else 0
+    foe = demand.faction not in (None, bot.faction)
+    return foe, player.zone != zone.id, apart // _OUTLEVELLED, bot.blueprint.seed
+
+
+def _posting(post: Post, zone: Zone) -> Slot:
+    # Not questing, which takes flights out of the zone.
+    outdoors = Intent.GRIND if post.bot.blueprint.seed % 2 else Intent.WANDER
+    return Slot(Intent.TOWN if zone.kind == "capital" else outdoors, zone.id)
+
+
+def _explain(zone: Zone, short: int, unfilled: int) -> str:
+    if short <= 0:
+        return ""
+    if not zone.enabled:
+        return "the zone is disabled"
+    if unfilled > 0:
+        return f"{unfilled} short: no more online pool bots of a fitting level and faction are free"
+    return f"{short} on the way"

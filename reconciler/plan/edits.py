@@ -1,0 +1,97 @@
+"""Field-level changes between what was last applied and what is written now."""
+
+import json
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from reconciler.model.actions import Change, Redeclare
+from reconciler.model.catalog import CLASSES, PROFESSIONS, ZONES, Quality
+from reconciler.model.inventory import Bot
+from reconciler.plan.wishes import Wishes
+
+#: The part of `outfit` that an edit to each field calls for.
+_OWED = {
+    "level": ("level", "basics"),
+    "spec": ("spec",),
+    "gear": ("gear",),
+    "professions": ("skills",),
+    "mounts": ("skills",),
+    "companions": ("skills",),
+}
+
+
+def redeclaration(wishes: Wishes, bot: Bot, declared: str) -> Redeclare | None:
+    written = wishes.written(bot)
+    if written and written.class_ not in (None, bot.blueprint.class_id):
+        return None
+    changes = _declared_changes(bot.declared, declared, bot.blueprint.class_id)
+    if not changes:
+        return None
+    blueprint = bot.blueprint
+    edited = {change.field.partition(".")[0] for change in changes if change.new is not None}
+    if bot.pool:
+        # A recipe's level is where its bots start; nobody is de-levelled by editing it.
+        edited.discard("level")
+    if written and written.level and "level" in edited:
+        blueprint = blueprint._replace(level=written.level)
+    if written and written.spec is not None:
+        blueprint = blueprint._replace(spec=written.spec)
+    owed = {part for field in edited for part in _OWED.get(field, ())}
+    if "level" in owed and not bot.adopted:
+        owed.add("spec")
+    reason = "its recipe was edited" if bot.pool else "edited in the realm file"
+    if "gear" in owed:
+        reason += "; what it wears now goes to its bags"
+    return Redeclare(bot.key, bot.name, bot.pool, reason, changes, blueprint, frozenset(owed))
+
+
+def field_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[Change, ...]:
+    # It takes 170 ms to import, and most plans have no record that differs.
+    from deepdiff import DeepDiff
+    from deepdiff.helper import notpresent
+
+    tree = DeepDiff(_flat(old), _flat(new), view="tree", threshold_to_diff_deeper=0)
+    changes = [
+        Change(
+            level.path(output_format="list")[0],
+            *(None if value is notpresent else value for value in (level.t1, level.t2)),
+        )
+        for levels in tree.values()
+        for level in levels
+    ]
+    return tuple(sorted(changes, key=lambda change: change.field))
+
+
+# The bots of one recipe all have the same two texts.
+@lru_cache(maxsize=64)
+def _declared_changes(old: str, new: str, class_id: int) -> tuple[Change, ...]:
+    return field_changes(_in_words(old, class_id), _in_words(new, class_id))
+
+
+def _in_words(declared: str, class_id: int) -> dict[str, Any]:
+    def zone(area: int) -> object:
+        return ZONES[area].name if area in ZONES else area
+
+    words: dict[str, Callable[[Any], object]] = {
+        "spec": lambda index: CLASSES[class_id].specs[index].name.lower(),
+        "professions": lambda skills: [PROFESSIONS[skill].name.lower() for skill in skills],
+        "gear": lambda gear: {key: Quality(value).name.lower() for key, value in gear.items()},
+        **dict.fromkeys(("zone", "home_zone", "favourite_zone"), zone),
+    }
+    fields = json.loads(declared or "{}")
+    fields.pop("class", None)
+    return {key: words[key](value) if key in words else value for key, value in fields.items()}
+
+
+def _flat(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Dotted keys, and a list as one value: that is how people think of an edit."""
+    flat: dict[str, Any] = {}
+    for key, value in fields.items():
+        if isinstance(value, Mapping):
+            flat |= _flat(value, f"{prefix}{key}.")
+        else:
+            flat[f"{prefix}{key}"] = (
+                ", ".join(map(str, value)) if isinstance(value, list) else value
+            )
+    return flat

@@ -1,0 +1,163 @@
+"""Named characters, from creation to retirement or deletion."""
+
+from collections.abc import Mapping
+
+from reconciler.model.actions import Change, Create, Delete, Login, Logout, Pause, Retire
+from reconciler.model.blueprint import Blueprint
+from reconciler.model.catalog import CLASSES, RACES, Gender
+from reconciler.model.inventory import Bot
+from reconciler.model.plan import Blocked
+from reconciler.model.realm import Identity, State
+from reconciler.model.world import BOT, PAUSED, Player
+from reconciler.plan.dice import Dice, derive
+from reconciler.plan.draft import Draft
+
+IN_THE_WORLD = (State.ONLINE, State.PAUSED)
+
+#: States that stand in for the file's while a change is held. None leaves the character as it is.
+Spared = Mapping[str, State | None]
+
+
+def plan_identities(draft: Draft, spared: Spared) -> None:
+    census = draft.census
+    for name, identity in draft.wishes.identities.items():
+        state = spared.get(name, identity.state)
+        if state is None:
+            continue
+        if bot := census.owned.get(name):
+            _plan_existing(draft, bot, identity, state)
+        elif name in census.altered:
+            message = "its character was renamed, moved or deleted by someone else"
+            hint = f"undo that, or let it go with `realmctl release {name}`"
+            draft.blocked.append(Blocked(name, message, hint))
+        elif name in census.gone and census.gone[name].retired:
+            draft.notes.append(f"{name} is retired, and its character is gone from the database")
+        elif state not in (State.RETIRED, State.DELETED):
+            _plan_new(draft, name, identity, state)
+    _plan_leavers(draft, spared)
+
+
+def blueprint_of(name: str, identity: Identity, realm_seed: int) -> Blueprint:
+    seed = derive(realm_seed, "identity", name)
+    dice = Dice(seed)
+    gender, spec = dice.below(2), dice.below(len(CLASSES[identity.class_].specs))
+    return Blueprint(
+        name,
+        identity.race,
+        identity.class_,
+        gender if identity.gender is None else int(identity.gender),
+        identity.start_level,
+        spec if identity.spec is None else identity.spec,
+        seed,
+        identity.recipe,
+    )
+
+
+def _plan_new(draft: Draft, name: str, identity: Identity, state: State) -> None:
+    census = draft.census
+    if holder := census.holders.get(name.lower()):
+        if holder.guid in census.guids:
+            message, hint = "one of the pool bots has this name", "choose another name"
+        else:
+            message = "a character that isn't realmctl's has this name"
+            hint = f"choose another name, or take that one over with `realmctl adopt {name}`"
+        draft.blocked.append(Blocked(name, message, hint))
+        return
+    if name.lower() in census.roster.forbidden_names:
+        draft.blocked.append(Blocked(name, "the server reserves this name", "choose another name"))
+        return
+    blueprint = blueprint_of(name, identity, draft.wishes.realm.realm.seed)
+    reason = "its character is gone from the database" if name in census.gone else "new identity"
+    draft.actions.append(Create(name, name, None, reason, blueprint))
+    if state in IN_THE_WORLD:
+        _bring_online(draft, Bot(name, None, blueprint, 0, 0), None, state, identity.guild, 0)
+
+
+def _plan_existing(draft: Draft, bot: Bot, identity: Identity, state: State) -> None:
+    name, player = bot.name, draft.census.online.get(bot.key)
+    if bot.misnamed:
+        draft.erase_misnamed(bot)
+    elif player and not player.flags & BOT:
+        draft.notes.append(f"a human is playing {name}, so it is left alone")
+    elif bot.retired:
+        if state is not State.RETIRED:
+            message = f"it is retired, which is final, so it can't be {state}"
+            draft.blocked.append(
+                Blocked(name, message, "set `state: retired`, or remove the entry")
+            )
+        _log_out(draft, bot, player, "it is retired")
+    elif state is State.DELETED and name in draft.protected:
+        hint = "take it out of AzerothAI.ProtectedCharacter first"
+        draft.blocked.append(Blocked(name, "a protected character can't be deleted", hint))
+    elif state is State.DELETED:
+        _log_out(draft, bot, player, "it is to be deleted")
+        draft.actions.append(Delete(bot.key, name, None, "its state is deleted"))
+    elif state is State.RETIRED:
+        _log_out(draft, bot, player, "it is to be retired")
+        draft.actions.append(Retire(bot.key, name, None, "its state is retired"))
+    else:
+        _plan_living(draft, bot, player, identity, state)
+
+
+def _plan_living(
+    draft: Draft, bot: Bot, player: Player | None, identity: Identity, state: State
+) -> None:
+    row = draft.census.row(bot)
+    for what, actual, written, names in (
+        ("race", row.race, identity.race, RACES),
+        ("class", row.class_id, identity.class_, CLASSES),
+        ("gender", row.gender, identity.gender, tuple(Gender)),
+    ):
+        if written is not None and actual != written:
+            draft.notes.append(
+                f"{bot.name}'s {what} is not {names[written].name.lower()} in the game, and is "
+                "never converted: put the file back, or use a new name for a new character"
+            )
+    if state is State.OFFLINE:
+        draft.keep_current(bot, None)
+        _log_out(draft, bot, player, "its state is offline")
+    else:
+        draft.keep_current(bot, player)
+        _bring_online(draft, bot, player, state, identity.guild, (player or row).guild)
+
+
+def _bring_online(
+    draft: Draft, bot: Bot, player: Player | None, state: State, guild: str | None, in_guild: int
+) -> None:
+    if player is None:
+        draft.actions.append(Login(bot.key, bot.name, None, f"its state is {state}"))
+    if guild:
+        draft.join_guild(bot, guild, in_guild)
+    paused = state is State.PAUSED
+    if paused != bool(player and player.flags & PAUSED):
+        change = Change("paused", not paused, paused)
+        reason = f"its state is {state}"
+        draft.actions.append(Pause(bot.key, bot.name, None, reason, (change,), paused))
+
+
+def _log_out(draft: Draft, bot: Bot, player: Player | None, reason: str) -> None:
+    if player and player.flags & BOT:
+        draft.actions.append(Logout(bot.key, bot.name, None, reason))
+
+
+def _plan_leavers(draft: Draft, spared: Spared) -> None:
+    census = draft.census
+    leavers = sorted(bot for bot in census.pools[None] if bot.key not in draft.wishes.identities)
+    if not leavers:
+        return
+    newcomers = [action.blueprint for action in draft.actions if isinstance(action, Create)]
+    lookalikes = {(new.race, new.class_id): new for new in newcomers}
+    for bot in leavers:
+        player = census.online.get(bot.key)
+        if bot.misnamed:
+            draft.erase_misnamed(bot)
+        elif bot.key not in spared:
+            _log_out(draft, bot, player, "it left the realm file; its character is kept")
+        elif (state := spared[bot.key]) in IN_THE_WORLD and state and not player:
+            draft.actions.append(Login(bot.key, bot.name, None, "its removal waits for approval"))
+        twin = lookalikes.get((bot.blueprint.race, bot.blueprint.class_id))
+        if not bot.retired and (twin := twin or (newcomers[0] if player and newcomers else None)):
+            draft.notes.append(
+                f"{bot.name} is not in the file and {twin.name} is new. A renamed key is a new "
+                f"character: {bot.name} is kept, offline, and {twin.name} starts with nothing"
+            )

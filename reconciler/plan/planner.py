@@ -1,0 +1,199 @@
+"""The one function that decides. `diff` prints its plan; `apply` and `serve` carry it out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from reconciler.model.actions import Acknowledge, Action, Delete, Forget, Login, Logout, Retire
+from reconciler.model.desired import Revision
+from reconciler.model.in_flight import InFlight
+from reconciler.model.inventory import Applied, Bot, Inventory
+from reconciler.model.plan import Blocked, Hold, Plan, PoolCount
+from reconciler.model.realm import PoolId, State
+from reconciler.model.world import Observed
+from reconciler.plan import guards
+from reconciler.plan.census import Census
+from reconciler.plan.draft import Draft
+from reconciler.plan.identities import IN_THE_WORLD, Spared, plan_identities
+from reconciler.plan.pools import PoolPlanner
+from reconciler.plan.routine import plan_routine
+from reconciler.plan.surroundings import plan_hooks, plan_protection, plan_zones
+from reconciler.plan.targets import Goal, goals
+from reconciler.plan.wishes import Wishes
+
+NO_BINDINGS = "this build of ALE has no Playerbots bindings, so it can't log in a bot"
+_NAMED_IN_A_NOTE = 5
+
+
+def plan(
+    wishes: Wishes, observed: Observed, inventory: Inventory, in_flight: InFlight, now: float
+) -> Plan:
+    erasing = {key for key, kind in in_flight.operations.items() if kind == "delete"}
+    census = Census(inventory.bots.values(), observed, erasing)
+    applied = inventory.applied.digest if inventory.applied else ""
+    wanted = goals(wishes, census, now)
+    empty = Plan(
+        guards.short_id(applied, wishes.digest),
+        wishes.desired.revision.id,
+        _count(census, wanted),
+        wishes.realm.loader.interval_ms,
+    )
+    records: list[Action] = []
+    if stall := guards.stall(census, inventory):
+        if stall.id not in inventory.approvals:
+            return replace(empty, stall=stall)
+        records = _accept_losses(census, inventory)
+    draft = _draft(Draft(wishes, census, in_flight, now), inventory, wanted, {})
+    hold = None
+    if applied != wishes.digest and empty.id not in inventory.approvals:
+        draft, hold = _guard(draft, inventory, wanted, was_held=inventory.held == empty.id)
+    records += _tidy_records(draft)
+    _block_logins_without_bindings(draft)
+    routine = plan_routine(draft, inventory)
+    return replace(
+        empty,
+        actions=draft.actions,
+        routine=[*records, *routine.actions],
+        zones=routine.zones,
+        idle_bots=routine.idle_bots,
+        notes=draft.notes,
+        blocked=draft.blocked,
+        hold=hold,
+    )
+
+
+def _count(census: Census, wanted: Mapping[PoolId, Goal]) -> dict[PoolId, PoolCount]:
+    return {
+        pool: PoolCount(
+            goal.target,
+            sum(bot.key in census.online for bot in census.pools[pool]),
+            len(census.pools[pool]),
+        )
+        for pool, goal in wanted.items()
+    }
+
+
+def _draft(
+    draft: Draft, inventory: Inventory, wanted: Mapping[PoolId, Goal], spared: Spared
+) -> Draft:
+    plan_protection(draft)
+    plan_hooks(draft, inventory)
+    plan_zones(draft, inventory)
+    plan_identities(draft, spared)
+    for pool, goal in wanted.items():
+        PoolPlanner(draft, pool, goal, inventory.ordinals.get(pool, 0)).plan()
+    return draft
+
+
+def _guard(
+    proposed: Draft, inventory: Inventory, wanted: Mapping[PoolId, Goal], *, was_held: bool
+) -> tuple[Draft, Hold | None]:
+    wishes, census, now = proposed.wishes, proposed.census, proposed.now
+    limits = wishes.realm.guards
+    # Reading the applied realm costs as much as reading the file, so first assume the worst.
+    if not (was_held or guards.breaches(limits, census, proposed.actions, ())):
+        return proposed, None
+    before = _applied_wishes(inventory.applied) if inventory.applied else None
+    old_goals = goals(before, census, now) if before else {}
+    exempt: list[Action] = []
+    if before:
+        exempt = _draft(
+            Draft(before, census, proposed.in_flight, now), inventory, old_goals, {}
+        ).actions
+    reasons = guards.breaches(limits, census, proposed.actions, exempt)
+    if not (reasons or was_held):
+        return proposed, None
+
+    # Until it is approved, whoever the applied realm keeps online stays so, after a restart too.
+    kept = {pool: _more_generous(goal, old_goals.get(pool)) for pool, goal in wanted.items()}
+    spared = _spared(wishes, before, census)
+    harmless = _draft(Draft(wishes, census, proposed.in_flight, now), inventory, kept, spared)
+    going_on = {(action.kind, action.key) for action in harmless.actions}
+    held = [
+        action
+        for action in proposed.actions
+        if isinstance(action, Logout | Delete | Retire)
+        and (action.kind, action.key) not in going_on
+    ]
+    return harmless, Hold(reasons or ["the change was beyond a guard when it was made"], held)
+
+
+# Its argument is the realm's whole text, so the entry can't be stale.
+@lru_cache(maxsize=1)
+def _applied_wishes(applied: Applied) -> Wishes:
+    return Wishes.of_applied(applied, Revision(applied.digest))
+
+
+def _more_generous(new: Goal, old: Goal | None) -> Goal:
+    higher = old if old and old.target > new.target else new
+    return higher._replace(drain=new.drain and old is not None and old.drain)
+
+
+def _spared(wishes: Wishes, before: Wishes | None, census: Census) -> dict[str, State | None]:
+    spared = {}
+    for bot in census.pools[None]:
+        new = wishes.identities.get(bot.key)
+        old = before.identities.get(bot.key) if before else None
+        if new is None or new.state not in IN_THE_WORLD:
+            spared[bot.key] = old.state if old else None
+    return spared
+
+
+def _accept_losses(census: Census, inventory: Inventory) -> list[Action]:
+    reason = "the operator accepted the databases as they are"
+    lost = sorted([*census.gone.values(), *census.altered.values()])
+    census.gone.clear()
+    census.altered.clear()
+    accounts = census.roster.marked_accounts
+    return [
+        *(Forget(bot.key, bot.name, bot.pool, reason) for bot in lost),
+        *(
+            Acknowledge(f"account:{name}", name, None, reason, accounts[name])
+            for name in guards.strange_accounts(census, inventory)
+        ),
+    ]
+
+
+def _tidy_records(draft: Draft) -> list[Action]:
+    """Reports characters that are ours no more, and forgets those that can't come back."""
+    census, operations = draft.census, draft.in_flight.operations
+    altered = sorted(bot.name for bot in census.altered.values())
+    gone = sorted(bot for bot in census.gone.values() if not bot.retired)
+    for names, what in (
+        (altered, "renamed, moved or deleted by someone else, and left alone"),
+        ([bot.name for bot in gone], "gone from the database; whoever has the guid is left alone"),
+    ):
+        if names:
+            more = f" and {len(names) - _NAMED_IN_A_NOTE} more" * (len(names) > _NAMED_IN_A_NOTE)
+            draft.notes.append(
+                f"not ours any more: {', '.join(names[:_NAMED_IN_A_NOTE])}{more} ({what})"
+            )
+    unwanted = sorted(bot for bot in census.reserved.values() if bot.pool is None)
+    if not (gone or unwanted):
+        return []
+    remade = {action.key for action in draft.actions}
+    return [
+        Forget(bot.key, bot.name, bot.pool, _why_forgotten(bot))
+        for bot in (*gone, *unwanted)
+        if bot.key not in remade and bot.key not in operations
+    ]
+
+
+def _why_forgotten(bot: Bot) -> str:
+    return "it was never made" if bot.guid is None else "its character is gone from the database"
+
+
+def _block_logins_without_bindings(draft: Draft) -> None:
+    if draft.census.live.can_log_in:
+        return
+    stranded: set[str] = set()
+    possible = []
+    for action in draft.actions:
+        if isinstance(action, Login):
+            stranded.add(action.key)
+        elif action.key not in stranded:
+            possible.append(action)
+    draft.actions = possible
+    if stranded:
+        hint = "rebuild the worldserver with mod-playerbots and a mod-ale of August 2026 or later"
+        draft.blocked.insert(0, Blocked(f"{len(stranded)} logins", NO_BINDINGS, hint))

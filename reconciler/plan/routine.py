@@ -1,0 +1,127 @@
+"""Routine work: each online bot lives its day, is kept in repair, and goes where it is wanted."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from reconciler.model.actions import Action, Direct, Maintain, PlanDay, Resurrect
+from reconciler.model.day import STAY, Day, Intent, Slot
+from reconciler.model.in_flight import Duty
+from reconciler.model.inventory import Inventory
+from reconciler.model.plan import ZoneCount
+from reconciler.model.world import BOT, DEAD, PAUSED, WITH_HUMAN
+from reconciler.plan.director import Post, direct
+from reconciler.plan.draft import Draft
+
+#: Each bot's hour starts up to this much late, by its seed, so that they don't all move at once.
+STAGGER_S = 600
+#: After so many tries, a bot is moved even where a human can see it.
+_HIDDEN_TRIES = 4
+_FRESH = Duty()
+_JUST_ARRIVED = "it has nothing to do yet"
+
+
+class Routine(NamedTuple):
+    actions: list[Action]
+    zones: list[ZoneCount]
+    idle_bots: int = 0
+
+
+def plan_routine(draft: Draft, inventory: Inventory) -> Routine:
+    census = draft.census
+    if draft.in_flight.duties is None:
+        as_they_stand = [
+            Post(census.owned[key], player, _FRESH, Slot(Intent.REST, player.zone))
+            for key, player in census.online.items()
+        ]
+        return Routine([], direct(draft, as_they_stand)[1])
+    days, posts = _read_days(draft, inventory)
+    postings, zones = direct(draft, posts)
+    moves = [move for post in posts if (move := _move(draft, post, postings.get(post.bot.key)))]
+    # A bot with nothing to do comes before one that is only due for a change.
+    moves.sort(key=lambda move: move.reason != _JUST_ARRIVED)
+    idle = len(days) + sum(post.duty.doing is None for post in posts)
+    return Routine([*_resurrections(draft), *days, *moves, *_checks(draft, posts)], zones, idle)
+
+
+def _read_days(draft: Draft, inventory: Inventory) -> tuple[list[Action], list[Post]]:
+    """The day plans to make, and what each bot that has one would do by itself now."""
+    census, wishes, now = draft.census, draft.wishes, draft.now
+    duties, basis = draft.in_flight.duties or {}, wishes.day_basis
+    local = wishes.local(now)
+    into_hour = local.minute * 60 + local.second
+    this_hour, last_hour = _date_and_hour(local), _date_and_hour(wishes.local(now - into_hour - 1))
+    changing = {action.key for action in draft.actions}
+    to_plan: list[Action] = []
+    posts = []
+    for key, player in census.online.items():
+        if player.flags & (BOT | WITH_HUMAN | PAUSED) != BOT or key in changing:
+            continue
+        bot, duty = census.owned[key], duties.get(player.guid, _FRESH)
+        day: Day | None = inventory.days.get(key)
+        late = into_hour < bot.blueprint.seed % STAGGER_S and duty.doing
+        date, hour = last_hour if late and day and day.date == last_hour[0] else this_hour
+        if day is None or day.date != date or day.basis != basis:
+            to_plan.append(PlanDay(key, bot.name, bot.pool, "it has no current plan", date, basis))
+        elif duty.errand and duty.errand_until > now:
+            posts.append(Post(bot, player, duty, duty.errand))
+        else:
+            posts.append(Post(bot, player, duty, day.slots[hour]))
+    return to_plan, posts
+
+
+def _date_and_hour(local: datetime) -> tuple[str, int]:
+    return local.date().isoformat(), local.hour
+
+
+def _move(draft: Draft, post: Post, posting: Slot | None) -> Direct | None:
+    bot, player, duty, own = post
+    slot = posting or own
+    if duty.doing == slot:
+        return None
+    key, name, pool = bot.key, bot.name, bot.pool
+    if duty.retry_at > draft.now:
+        if duty.doing:
+            return None
+        return Direct(key, name, pool, _JUST_ARRIVED, slot._replace(zone=STAY), False, stopgap=True)
+    zone = draft.wishes.catalog.get(slot.zone)
+    # After a login or a restart of realmctl, one that is in the right zone carries on where it is.
+    teleport = zone is not None and (bool(duty.doing) or player.zone != (zone.parent or zone.id))
+    if posting:
+        reason = "the director wants more bots there"
+    elif not duty.doing:
+        reason = _JUST_ARRIVED
+    else:
+        reason = "it chose to" if slot is duty.errand else "its day plan says so"
+    in_sight = duty.deferrals >= _HIDDEN_TRIES
+    return Direct(key, name, pool, reason, slot, teleport, in_sight, drawn=posting is not None)
+
+
+def _checks(draft: Draft, posts: list[Post]) -> list[Action]:
+    wishes, now = draft.wishes, draft.now
+    interval = wishes.realm.maintenance.interval_s
+    at_login: list[Action] = []
+    periodic: list[Action] = []
+    for bot, _, duty, _ in posts:
+        if duty.checked_at is not None:
+            offset = bot.blueprint.seed % interval
+            if (now + offset) // interval == (duty.checked_at + offset) // interval:
+                continue
+        if not wishes.maintains(bot):
+            continue
+        if draft.census.row(bot).class_id != bot.blueprint.class_id:
+            draft.notes.append(f"{bot.name}'s class is not its profile's, so it is not maintained")
+            continue
+        check = Maintain(bot.key, bot.name, bot.pool, "its check is due")
+        (at_login if duty.checked_at is None else periodic).append(check)
+    return at_login + periodic
+
+
+def _resurrections(draft: Draft) -> list[Action]:
+    setbacks, protected = draft.in_flight.setbacks, draft.protected
+    found: list[Action] = []
+    for player in draft.census.live.players.values() if protected else ():
+        if player.flags & DEAD and player.name in protected:
+            key = f"resurrect:{player.name}"
+            if key not in setbacks or setbacks[key].until <= draft.now:
+                found.append(Resurrect(key, player.name, None, "it is protected, and dead"))
+    return found

@@ -1,0 +1,88 @@
+"""A desired realm with all that every pass needs of it worked out once."""
+
+import hashlib
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cached_property
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from reconciler.model.desired import Desired, Revision
+from reconciler.model.inventory import Applied, Bot
+from reconciler.model.realm import Identity, Realm, Recipe
+from reconciler.plan.days import catalog_basis
+
+#: Fixed at creation, or followed at every pass; an edit to anything else is applied once.
+_NOT_DECLARED = {"race", "gender", "state", "recipe"}
+
+
+class Wishes:
+    def __init__(self, desired: Desired) -> None:
+        self.desired = desired
+        self.realm = realm = desired.realm
+        self.pools = realm.pools
+        self.identities: Mapping[str, Identity] = {n: realm.identity(n) for n in realm.identities}
+        self.catalog = realm.catalog()
+        self._zone = ZoneInfo(realm.realm.timezone) if realm.realm.timezone else None
+        self._declared: dict[str, str] = {}
+
+    @classmethod
+    def of_applied(cls, applied: Applied, revision: Revision) -> Self:
+        return cls(Desired(Realm.from_json(applied.realm_json), revision))
+
+    @cached_property
+    def realm_json(self) -> str:
+        return self.realm.to_json()
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.realm_json.encode()).hexdigest()
+
+    @cached_property
+    def day_basis(self) -> str:
+        return catalog_basis(self.catalog)
+
+    def local(self, now: float) -> datetime:
+        return datetime.fromtimestamp(now, self._zone)
+
+    def written(self, bot: Bot) -> Recipe | None:
+        if bot.pool is None:
+            return self.identities.get(bot.key)
+        return self.realm.recipes.get(bot.blueprint.recipe or "")
+
+    def declared(self, bot: Bot) -> str:
+        """What is written of a bot, as the inventory keeps it once it has been applied."""
+        written = self.written(bot)
+        if written is None:
+            return ""
+        key = bot.key if bot.pool is None else f"#{bot.blueprint.recipe}"
+        if key not in self._declared:
+            self._declared[key] = written.model_dump_json(exclude=_NOT_DECLARED, exclude_none=True)
+        return self._declared[key]
+
+    def maintains(self, bot: Bot) -> bool:
+        if not self.realm.maintenance.enabled:
+            return False
+        written = self.written(bot)
+        if written is not None and written.maintenance is not None:
+            return written.maintenance
+        return bot.pool is not None and not bot.adopted
+
+    def holds_level(self, bot: Bot) -> bool:
+        return self.maintains(bot) and (bot.pool is None or self.pools[bot.pool].fixed_level)
+
+    def intended_level(self, bot: Bot, current: int) -> int:
+        """The level that it has, or is about to be given."""
+        return bot.blueprint.level if self.holds_level(bot) or "level" in bot.owed else current
+
+    def places(self) -> dict[str, str]:
+        """Where each identity and pool is written, for `why` to tell without the files."""
+        locate = self.desired.locate
+        found = {name: locate("identities", name) for name in self.identities}
+        found |= {str(pool): locate("pools", *pool.split("/")) for pool in self.pools}
+        found["protected:"] = locate("protected")
+        return {key: str(place) for key, place in found.items() if place}
+
+
+def parse_declared(bot: Bot) -> Recipe | None:
+    return Recipe.model_validate_json(bot.declared) if bot.declared else None

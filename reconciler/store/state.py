@@ -1,0 +1,119 @@
+"""The named values in `realmctl_state`, and how those with a shape are read and written."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from reconciler.model.desired import Revision
+from reconciler.model.inventory import Applied, Inventory
+from reconciler.model.journal import Json
+from reconciler.model.world import Live, Player, Visit
+from reconciler.store import reads
+
+#: `id`, `mode` and `database`: which realm this store belongs to.
+REALM = "realm"
+ORDINALS = "ordinals"
+#: `digest` and `revision` of the last realm that passed the guards.
+APPLIED = "applied"
+#: That realm's JSON, and where in its files each identity and pool was written.
+APPLIED_REALM = "applied_realm"
+APPLIED_PLACES = "applied_places"
+ZONES = "zones"
+HELD = "held"
+HOOKS = "hooks"
+#: What the Lua bridge last confirmed: `realm_id`, `protected`, `always_protected`, `hooks`.
+BRIDGE = "bridge"
+#: Who holds the lock. It is still there if the holder died.
+CONTROLLER = "controller"
+#: `at` and `status`, saved every few seconds by a running controller.
+HEARTBEAT = "heartbeat"
+LIVE = "live"
+
+# Commands reach the service through these.
+CONTROL = "control:"
+SUSPENDED = f"{CONTROL}suspended"
+RELOAD = f"{CONTROL}reload"
+APPROVAL = f"{CONTROL}approval:"
+
+HEARTBEAT_FRESH_S = 15
+
+
+class Controls(NamedTuple):
+    #: Who suspended the realm.
+    suspended: str | None = None
+    reload: bool = False
+    approvals: frozenset[str] = frozenset()
+
+
+def controls(db: Connection) -> Controls:
+    rows = reads.state_under(db, CONTROL)
+    approvals = (name.removeprefix(APPROVAL) for name in rows if name.startswith(APPROVAL))
+    return Controls(rows.get(SUSPENDED), RELOAD in rows, frozenset(approvals))
+
+
+def inventory(db: Connection, *, with_days: bool) -> Inventory:
+    values = reads.state(db, ORDINALS, ZONES, HELD, HOOKS)
+    return Inventory(
+        bots=reads.bots(db),
+        accounts=reads.accounts(db),
+        ordinals=values.get(ORDINALS, {}),
+        days=reads.days(db) if with_days else {},
+        applied=applied(db),
+        zones=values.get(ZONES, {}),
+        approvals=controls(db).approvals,
+        held=values.get(HELD),
+        hooks=_hooks(values.get(HOOKS, ())),
+    )
+
+
+def applied(db: Connection) -> Applied | None:
+    values = reads.state(db, APPLIED, APPLIED_REALM)
+    return Applied(values[APPLIED]["digest"], values[APPLIED_REALM]) if values else None
+
+
+def applied_revision(db: Connection) -> Revision | None:
+    value = reads.state(db, APPLIED).get(APPLIED)
+    return Revision(**value["revision"]) if value else None
+
+
+def confirmed_value(live: Live, realm_id: int | None) -> Json:
+    return {
+        "realm_id": realm_id,
+        "protected": sorted(live.protected),
+        "always_protected": sorted(live.always_protected),
+        "hooks": sorted(map(list, live.hooks)),
+    }
+
+
+def live_value(live: Live) -> Json:
+    return {
+        "players": list(live.players.values()),
+        "visits": list(live.visits.items()),
+        "human_seen_at": live.human_seen_at,
+        "can_log_in": live.can_log_in,
+        "can_protect": live.can_protect,
+    }
+
+
+def live_from(confirmed: Json, saved: Json, *, from_bridge: bool) -> Live:
+    return Live(
+        players={row[0]: Player._make(row) for row in saved["players"]},
+        protected=frozenset(confirmed.get("protected", ())),
+        always_protected=frozenset(confirmed.get("always_protected", ())),
+        hooks=_hooks(confirmed.get("hooks", ())),
+        visits={zone: Visit._make(visit) for zone, visit in saved.get("visits", ())},
+        human_seen_at=saved["human_seen_at"],
+        from_bridge=from_bridge,
+        can_log_in=saved.get("can_log_in", True),
+        can_protect=saved.get("can_protect", True),
+    )
+
+
+def fresh_status(db: Connection, now: float) -> Json | None:
+    """The status that a running controller has saved, if there is one."""
+    beat = reads.state(db, HEARTBEAT).get(HEARTBEAT)
+    return beat["status"] if beat and abs(now - beat["at"]) < HEARTBEAT_FRESH_S else None
+
+
+def _hooks(pairs: Any) -> frozenset[tuple[str, int]]:
+    return frozenset((family, event) for family, event in pairs)
