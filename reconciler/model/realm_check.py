@@ -14,6 +14,9 @@ from reconciler.model.realm_words import ZONE, Refusal, quoted, suggest
 
 #: Pydantic's last step in a path, when the error is in a key.
 _IN_KEY = "[key]"
+#: Taking out a value can spoil what holds it, and that what holds it in turn.
+_MOST_PASSES = 6
+_SHAPE_FIELDS = ("levels", "roles", "classes", "races")
 
 #: What was expected and how to write it, by the first word of pydantic's kind of error.
 _EXPECTED = {
@@ -32,43 +35,42 @@ _BOUNDS = {
     "less_than_equal": "must be at most {le}",
     "string_too_long": "can have at most {max_length} characters",
     "string_too_short": "can't be empty",
+    "string_pattern_mismatch": "must be one line of text",
     "too_short": "can't be empty",
 }
 
 
 def check(data: dict[str, Any]) -> tuple[Realm | None, list[Finding]]:
     """The realm is None unless all that was found are warnings."""
-    realm, errors = _validate(data)
-    findings = [finding for error in errors for finding in _explain(error)]
+    realm, findings = _validate(data)
     if realm is None:
-        findings += _errors_behind(_copy(data), errors)
-        return None, findings
+        return None, [*findings, *_errors_behind(_copy(data), findings)]
     findings = list(broken_rules(realm))
     return (realm if all(finding.warning for finding in findings) else None), findings
 
 
-def _validate(data: dict[str, Any]) -> tuple[Realm | None, list[ErrorDetails]]:
+def _validate(data: dict[str, Any]) -> tuple[Realm | None, list[Finding]]:
     try:
         return Realm.model_validate(data), []
     except ValidationError as failure:
-        return None, failure.errors(include_url=False)
+        errors = failure.errors(include_url=False)
+    return None, [finding for error in errors for finding in _explain(error)]
 
 
-def _errors_behind(data: dict[str, Any], errors: list[ErrorDetails]) -> Iterator[Finding]:
+def _errors_behind(data: dict[str, Any], wrong: list[Finding]) -> Iterator[Finding]:
     """Rules need a whole realm, so take out what is wrong until the rest makes one."""
-    spoiled = {_shape(error["loc"]) for error in errors}
-    realm = None
-    while realm is None:
-        for error in errors:
-            _remove(data, error)
-        data["version"] = VERSION
-        realm, errors = _validate(data)
+    spoiled = {_shape(finding.path) for finding in wrong} - {None}
+    for _ in range(_MOST_PASSES):
+        for finding in wrong:
+            # What lacks a required value goes as a whole.
+            _remove(data, finding.path[:-1] if finding.may_be_elsewhere else finding.path)
+        realm, wrong = _validate(data | {"version": VERSION})
         # Any other new error comes from what was taken out.
-        yield from (found for error in errors for found in _explain(error) if found.first)
-    spoiled.discard(None)
-    for finding in broken_rules(realm):
-        if not finding.warning and _shape(finding.path) not in spoiled:
-            yield finding
+        yield from (finding for finding in wrong if finding.first)
+        if realm is not None:
+            rules = broken_rules(realm)
+            yield from (f for f in rules if not f.warning and _shape(f.path) not in spoiled)
+            return
 
 
 def _shape(path: KeyPath) -> KeyPath | None:
@@ -76,7 +78,8 @@ def _shape(path: KeyPath) -> KeyPath | None:
     if path[0] == "zones" and len(path) > 1:
         with suppress(Refusal):
             return ("zones", ZONE.or_any_id(path[1]))
-    return path[:3] if path[0] == "pools" else None
+    shapes_a_pool = path[0] == "pools" and len(path) > 3 and path[3] in _SHAPE_FIELDS
+    return path[:3] if shapes_a_pool else None
 
 
 def _copy(value: Any) -> Any:
@@ -84,19 +87,15 @@ def _copy(value: Any) -> Any:
     return {key: _copy(each) for key, each in value.items()} if isinstance(value, dict) else value
 
 
-def _remove(data: dict[str, Any], error: ErrorDetails) -> None:
-    twice = [finding.path for finding in _explain(error) if finding.first]
-    path = error["loc"][:-1] if error["type"] == "missing" else error["loc"]
-    for keys in twice or [path[:-1] if path[-1:] == (_IN_KEY,) else path]:
-        holder: Any = data
-        for depth, key in enumerate(keys, start=1):
-            if key not in holder:
-                # Taken out already, or lent by a recipe, which has the same error.
-                break
-            if depth == len(keys) or not isinstance(holder[key], dict):
-                del holder[key]
-                break
-            holder = holder[key]
+def _remove(holder: dict[str, Any], path: KeyPath) -> None:
+    """A list goes as a whole."""
+    for depth, key in enumerate(map(str, path), start=1):
+        if key not in holder and path[0] == "pools":
+            key = next((typed for typed in holder if typed.lower() == key), key)
+        if depth == len(path) or not isinstance(holder.get(key), dict):
+            holder.pop(key, None)
+            return
+        holder = holder[key]
 
 
 def _explain(error: ErrorDetails) -> list[Finding]:

@@ -13,6 +13,7 @@ from reconciler.model.realm_values import (
     Keyed,
     Label,
     Level,
+    Line,
     Name,
     Parsed,
     Prose,
@@ -95,7 +96,7 @@ class Recipe(Section):
     gender: Annotated[Gender, one_of(enum_words("gender", Gender))] | None = None
     level: Level | None = None
     maintenance: bool | None = None
-    guild: Annotated[str, Field(min_length=1, max_length=24)] | None = None
+    guild: Annotated[Line, Field(max_length=24)] | None = None
     recruitable_by: Annotated[Recruiter, one_of(enum_words("recruiter", Recruiter))] | None = None
     zone: ZoneId | None = None
     relationships: Keyed[Name, Relationship] | None = None

@@ -18,7 +18,7 @@ from reconciler.model.realm_values import (
     Weights,
     one_of,
 )
-from reconciler.model.realm_words import Words, enum_words
+from reconciler.model.realm_words import Words, enum_words, same_keys
 
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAY = Words(
@@ -93,14 +93,28 @@ class Pool(Section):
         return {"target": data} if isinstance(data, str | int) else data
 
 
-class FactionPools(Section):
+class _Named(Section):
+    """Its keys are names, so their letter case doesn't matter."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _any_case(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        lowered = {key.lower(): value for key, value in data.items()}
+        if len(lowered) < len(data):
+            raise same_keys((key.lower(), key) for key in data)
+        return lowered
+
+
+class FactionPools(_Named):
     """Persistent bots are kept for good; rotation may erase and replace temporary ones."""
 
     persistent: Pool = Pool()
     temporary: Pool = Pool()
 
 
-class Pools(Section):
+class Pools(_Named):
     """Four pools, which never stand in for one another."""
 
     alliance: FactionPools = FactionPools()

@@ -6,6 +6,7 @@ number, and a guild named 1.10 keeps its name.
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Annotated, Any, TypeVar
 from zoneinfo import available_timezones
 
@@ -33,6 +34,7 @@ from reconciler.model.realm_words import (
     hook_events,
     parse_hook,
     quoted,
+    same_keys,
     suggest,
 )
 from reconciler.model.world import Hook
@@ -55,6 +57,7 @@ class Section(BaseModel):
     )
 
     @classmethod
+    @cache
     def written_keys(cls) -> dict[str, Any]:
         """The type of each field, by its key in the file."""
         return {field.alias or name: field.annotation for name, field in cls.model_fields.items()}
@@ -179,9 +182,7 @@ def _keyed(value: Any, handler: ValidatorFunctionWrapHandler) -> dict[Any, Any]:
     """Sorted, so that the files' order never shows in a plan."""
     entries = handler(value)
     if len(entries) < len(value):
-        first: dict[Any, str] = {}
-        pairs = [(first.setdefault(next(iter(handler({k: v}))), k), k) for k, v in value.items()]
-        raise Refusal("written twice", twice=[(a, b) for a, b in pairs if a != b])
+        raise same_keys((next(iter(handler({key: each}))), key) for key, each in value.items())
     return dict(sorted(entries.items()))
 
 
@@ -210,9 +211,10 @@ Target = Annotated[int, Field(ge=0, le=MAX_TARGET)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Weight = Annotated[float, Field(ge=0, le=1_000_000)]
 GameId = Annotated[int, Field(ge=1, le=MAX_ID)]
-Label = Annotated[str, Field(min_length=1, max_length=100)]
+Line = Annotated[str, Field(min_length=1, pattern=r"^[^\x00-\x1f]*$")]
+Label = Annotated[Line, Field(max_length=100)]
 Prose = Annotated[str, Field(max_length=2000)]
-RecipeName = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(str.lower)]
+RecipeName = Annotated[Line, Field(max_length=64), AfterValidator(str.lower)]
 TimeZone = Annotated[Label, AfterValidator(_timezone)]
 RaceId = Annotated[int, one_of(RACE)]
 ClassId = Annotated[int, one_of(CLASS)]

@@ -31,6 +31,13 @@ class Refusal(ValueError):
         self.twice = tuple(twice)
 
 
+def same_keys(keys: Iterable[tuple[object, str]]) -> Refusal:
+    """For a mapping that has one key in two spellings. Takes each key's meaning and spelling."""
+    first: dict[object, str] = {}
+    pairs = [(first.setdefault(meaning, typed), typed) for meaning, typed in keys]
+    return Refusal("defined twice", twice=[(once, again) for once, again in pairs if once != again])
+
+
 def fold(word: str) -> str:
     return _PUNCTUATION.sub("", word).casefold()
 

@@ -26,11 +26,12 @@ _CREDENTIALS = re.compile(r"(?i)^https?://(.*)@|^\w+://([^/]*:.*)@|\?(.+)")
 
 def without_credentials(text: str, url: str) -> str:
     """`text` with whatever is secret in `url` blanked, however git chose to quote it."""
-    for match in _CREDENTIALS.finditer(url):
-        whole = match[match.lastindex or 0]
-        parts = [part for part in re.split("[:/@&=]", whole) if len(part) > 3]
-        for secret in (whole, *sorted(parts, key=len, reverse=True)):
-            text = text.replace(secret, "***").replace(unquote(secret), "***")
+    for login, ssh_login, query in _CREDENTIALS.findall(url):
+        whole = login or ssh_login or query
+        # git also quotes a token, or a password, by itself.
+        for secret in (whole, unquote(whole), *re.split("[:=]", whole, maxsplit=1)[1:]):
+            if secret:
+                text = re.sub(rf"(?<![\w.]){re.escape(secret)}(?!\w)", "***", text)
     return text
 
 

@@ -83,7 +83,8 @@ class Finder:
             elif isinstance(node, Items) and isinstance(step, int) and step < len(node):
                 node, mark = node[step], node.marks[step]
             else:
-                return mark, False
+                # A pool's short form is its target.
+                return mark, step == "target" and isinstance(node, str)
             above = step
         return mark, True
 
