@@ -35,6 +35,11 @@ class DatabaseInfo:
         if len(fields) not in (5, 6) or not fields[4].strip():
             raise RealmctlError(f"{what} is not a database address", _DATABASE_FORMS)
         info = cls(*(part if index == 3 else part.strip() for index, part in enumerate(fields)))
+        if "#" in info.name + info.ssl:
+            raise RealmctlError(
+                f"{what} has a # comment, which the server takes as part of the value",
+                "move the comment to a line of its own",
+            )
         if info.host != ".":
             parse_port(info.port, what)
         elif "/" not in info.port:

@@ -11,6 +11,7 @@ from zeep.exceptions import Fault
 from reconciler.model.errors import RealmctlError
 
 _WSDL = Path(__file__).with_suffix(".wsdl")
+_DETAIL = re.compile(rb"<detail>.*</detail>", re.DOTALL)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -100,7 +101,9 @@ class _Transport(Transport):
         except httpx.HTTPError:
             raise SoapUnknownOutcome(f"SOAP at {where} dropped the connection") from None
         self._check(response, where)
-        return response
+        # The core repeats a fault's text in <detail> without escaping it, which spoils the XML.
+        content = _DETAIL.sub(b"", response.content)
+        return httpx.Response(response.status_code, content=content)
 
     def _check(self, response: httpx.Response, where: str) -> None:
         status = response.status_code

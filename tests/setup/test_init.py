@@ -159,6 +159,7 @@ FAULTS = {
     "found no": {},
     "several": {"a/worldserver.conf": CONF, "b/etc/worldserver.conf": CONF},
     "no CharacterDatabaseInfo": {"worldserver.conf": "LoginDatabaseInfo = h;1;u;p;d"},
+    "has a # comment": {"worldserver.conf": CONF.replace('auth"', 'auth" # mine')},
     "publishes no port": {
         "compose.yml": COMPOSE,
         "compose.override.yml": "services: {ac-database: {ports: !override []}}",
