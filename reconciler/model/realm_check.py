@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from reconciler.model.realm import VERSION, Realm
-from reconciler.model.realm_rules import Finding, KeyPath, broken_rules
+from reconciler.model.realm_rules import SHAPE_FIELDS, Finding, KeyPath, broken_rules
 from reconciler.model.realm_values import Section
 from reconciler.model.realm_words import ZONE, Refusal, quoted, suggest
 
@@ -16,7 +16,6 @@ from reconciler.model.realm_words import ZONE, Refusal, quoted, suggest
 _IN_KEY = "[key]"
 #: Taking out a value can spoil what holds it, and that what holds it in turn.
 _MOST_PASSES = 6
-_SHAPE_FIELDS = ("levels", "roles", "classes", "races")
 
 #: What was expected and how to write it, by the first word of pydantic's kind of error.
 _EXPECTED = {
@@ -78,7 +77,7 @@ def _shape(path: KeyPath) -> KeyPath | None:
     if path[0] == "zones" and len(path) > 1:
         with suppress(Refusal):
             return ("zones", ZONE.or_any_id(path[1]))
-    shapes_a_pool = path[0] == "pools" and len(path) > 3 and path[3] in _SHAPE_FIELDS
+    shapes_a_pool = path[0] == "pools" and len(path) > 3 and path[3] in SHAPE_FIELDS
     return path[:3] if shapes_a_pool else None
 
 

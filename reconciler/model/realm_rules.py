@@ -1,9 +1,9 @@
 """The rules that span several values of a realm: the game's own, and shapes that can't be met."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
 
-from reconciler.model.catalog import CLASSES, RACES, ZONES, Faction, Zone
+from reconciler.model.catalog import CLASSES, RACES, ZONES, Faction, Levels, Role, Zone
 from reconciler.model.realm import Identity, Pool, PoolId, Realm, Recipe, State, Surplus
 from reconciler.model.realm_words import suggest
 
@@ -11,8 +11,14 @@ K = TypeVar("K")
 KeyPath = tuple[str | int, ...]
 
 _ZONE_FIELDS = ("zone", "home_zone", "favourite_zone")
-#: What a pool's weights and the seed decide, or what only a named character can have.
-_NOT_FOR_POOLS = ("race", "class", "spec", "gender", "level", "maintenance", "relationships")
+#: A pool's weights, and what a message calls an entry of each.
+SHAPE_FIELDS: Mapping[str, Callable[[Any], str]] = {
+    "recipes": "the recipe {!r}".format,
+    "roles": "the role {}".format,
+    "classes": lambda id_: f"the class {CLASSES[id_].name.lower()}",
+    "races": lambda id_: f"the race {RACES[id_].name.lower()}",
+    "levels": "levels {}".format,
+}
 
 
 class Finding(NamedTuple):
@@ -48,8 +54,8 @@ def broken_rules(realm: Realm) -> Iterator[Finding]:
         return
     for pool_id, pool in realm.pools.items():
         at = ("pools", *pool_id.split("/"))
-        yield from _pool_recipes(realm, at, pool)
-        yield from _pool_shape(at, pool_id, pool, realm.loader.min_level, top)
+        levels = Levels(realm.loader.min_level, top)
+        yield from _plain_misfits(realm, at, pool_id, levels) or _unmet(realm, at, pool_id, levels)
         if realm.loader.surplus is not Surplus.DRAIN:
             yield from _targets_that_drop(at, pool)
 
@@ -161,97 +167,76 @@ def _unknown_recipe(realm: Realm, at: KeyPath, name: str) -> Finding:
     )
 
 
-def _pool_recipes(realm: Realm, at: KeyPath, pool: Pool) -> Iterator[Finding]:
-    for name in pool.recipes:
-        if name not in realm.recipes:
-            yield _unknown_recipe(realm, (*at, "recipes", name), name)
-            continue
-        written = realm.recipes[name].model_dump(exclude_none=True)
-        if ignored := [key for key in _NOT_FOR_POOLS if key in written]:
-            yield Finding(
-                (*at, "recipes", name),
-                f"pool bots don't take {', '.join(ignored)} from the recipe {name!r}",
-                "shape a pool with its levels, roles, classes and races",
-                on_key=True,
-                warning=True,
-            )
-
-
 def _wanted(weights: Mapping[K, float]) -> list[K]:
     return [key for key, weight in weights.items() if weight]
 
 
-def _pool_shape(at: KeyPath, pool_id: PoolId, pool: Pool, low: int, top: int) -> Iterator[Finding]:
+def _plain_misfits(realm: Realm, at: KeyPath, pool_id: PoolId, levels: Levels) -> list[Finding]:
+    """The entries of a pool's shape that fail for a reason that can be named."""
+    pool, bands = realm.pools[pool_id], _wanted(realm.pools[pool_id].levels)
+    top = min(levels.high, max((band.high for band in bands), default=levels.high))
+    found = [
+        _unknown_recipe(realm, (*at, "recipes", name), name)
+        for name in pool.recipes
+        if name not in realm.recipes
+    ]
+    for band in bands:
+        if band.high < levels.low or band.low > levels.high:
+            message = f"levels {band} are outside {levels}"
+            hint = "pool bots stay within loader.min_level, loader.max_level and realm.max_level"
+            found.append(Finding((*at, "levels", str(band)), message, hint, on_key=True))
+    for race in map(RACES.__getitem__, _wanted(pool.races)):
+        if race.faction is not pool_id.faction:
+            message = f"{race.name.lower()} is not a race of the {pool_id.faction}"
+            hint = f"move it to a pool of the {race.faction}"
+            found.append(Finding((*at, "races", race.id), message, hint, on_key=True))
+    for kind in map(CLASSES.__getitem__, _wanted(pool.classes)):
+        if kind.min_level > top:
+            message = f"a {kind.name.lower()} starts at level {kind.min_level}"
+            hint = f"this pool ends at level {top}: allow higher levels, or remove the class"
+            found.append(Finding((*at, "classes", kind.id), message, hint, on_key=True))
+    return found
+
+
+def _unmet(realm: Realm, at: KeyPath, pool_id: PoolId, levels: Levels) -> list[Finding]:
     """Each entry with a weight needs at least one character that the other weights allow."""
-    bands, roles = _wanted(pool.levels), _wanted(pool.roles)
-    races, classes = _wanted(pool.races), _wanted(pool.classes)
-
-    def unmet(field: str, key: str | int, message: str, hint: str) -> Finding:
-        return Finding((*at, field, key), message, hint, on_key=True)
-
-    outside = [
-        unmet(
-            "levels",
-            str(band),
-            f"levels {band} are outside {low}-{top}",
-            "pool bots stay within loader.min_level, loader.max_level and realm.max_level",
+    pool = realm.pools[pool_id]
+    wanted = {field: _wanted(getattr(pool, field)) for field in SHAPE_FIELDS}
+    met: set[tuple[str, object]] = set()
+    for name in wanted["recipes"] or [""]:
+        recipe = realm.recipes.get(name, Recipe())
+        low, high = (recipe.level, recipe.level) if recipe.level else levels
+        for race, kind, role in _builds(pool_id.faction, recipe):
+            traits = {"roles": role, "classes": kind, "races": race}
+            if any(wanted[field] and traits[field] not in wanted[field] for field in traits):
+                continue
+            for band in wanted["levels"] or [Levels(low, high)]:
+                if max(low, band.low, CLASSES[kind].min_level) <= min(high, band.high):
+                    met.update(traits.items(), [("recipes", name), ("levels", band)])
+    hint = "remove it, or widen the pool's other weights"
+    found = [
+        Finding(
+            (*at, field, key if isinstance(key, int) else str(key)),
+            f"no bot that {pool_id} allows can have {what(key)}",
+            hint,
+            on_key=True,
         )
-        for band in bands
-        if band.high < low or band.low > top
-    ] + [
-        unmet(
-            "races",
-            race,
-            f"{RACES[race].name.lower()} is not a race of the {pool_id.faction}",
-            f"move it to a pool of the {RACES[race].faction}",
-        )
-        for race in races
-        if RACES[race].faction is not pool_id.faction
-    ]
-    if outside:
-        yield from outside
-        return
-
-    top = min(top, max((band.high for band in bands), default=top))
-    possible = [
-        (race.id, kind, spec.role)
-        for race in RACES.values()
-        if race.faction is pool_id.faction and race.id in (races or RACES)
-        for kind in map(CLASSES.__getitem__, race.classes)
-        if kind.id in (classes or CLASSES) and kind.min_level <= top
-        for spec in kind.specs
-        if not roles or spec.role in roles
-    ]
-    too_early = [CLASSES[each] for each in classes if CLASSES[each].min_level > top]
-    for kind in too_early:
-        message = f"a {kind.name.lower()} starts at level {kind.min_level}"
-        hint = f"this pool ends at level {top}: allow higher levels, or remove the class"
-        yield unmet("classes", kind.id, message, hint)
-    if too_early:
-        return
-
-    asked: list[tuple[str, str | int, str]] = [
-        *(("roles", r, f"the role {r}") for r in roles if all(p[2] != r for p in possible)),
-        *(
-            ("classes", c, f"the class {CLASSES[c].name.lower()}")
-            for c in classes
-            if all(p[1].id != c for p in possible)
-        ),
-        *(
-            ("races", r, f"the race {RACES[r].name.lower()}")
-            for r in races
-            if all(p[0] != r for p in possible)
-        ),
-        *(
-            ("levels", str(band), f"levels {band}")
-            for band in bands
-            if all(p[1].min_level > band.high for p in possible)
-        ),
+        for field, what in SHAPE_FIELDS.items()
+        for key in wanted[field]
+        if (field, key) not in met
     ]
     # Where nothing at all is possible, every entry fails for the one reason.
-    for field, key, what in asked if possible else asked[:1]:
-        hint = "remove it, or widen the pool's other levels, roles, classes and races"
-        yield unmet(field, key, f"no bot that {pool_id} allows can have {what}", hint)
+    return found if met else found[:1]
+
+
+def _builds(faction: Faction, recipe: Recipe) -> Iterator[tuple[int, int, Role]]:
+    """Each race, class and role that a recipe leaves open to a faction."""
+    for race in RACES.values():
+        if race.faction is faction and recipe.race in (None, race.id):
+            for kind in race.classes:
+                for spec in CLASSES[kind].specs:
+                    if recipe.class_ in (None, kind) and recipe.spec in (None, spec.index):
+                        yield race.id, kind, spec.role
 
 
 def _targets_that_drop(at: KeyPath, pool: Pool) -> Iterator[Finding]:

@@ -1,7 +1,6 @@
 """From the bytes of a realm's files to a valid realm, or to every problem with its place."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from reconciler.model.desired import Desired, Locate
 from reconciler.model.problems import InvalidRealm, Location, Problem, Revision
@@ -32,7 +31,7 @@ def assemble(origin: str, files: Sequence[RealmFile], revision: Revision) -> Des
             (warnings if finding.warning else problems).append(problem)
     if realm is None or problems:
         raise InvalidRealm(problems, revision)
-    return Desired(realm, revision, tuple(dict.fromkeys(warnings)), _locator(files))
+    return Desired(realm, revision, tuple(dict.fromkeys(warnings)), _locator(tree))
 
 
 def _read(files: Sequence[RealmFile], problems: list[Problem]) -> tuple[Map, bool]:
@@ -60,12 +59,14 @@ def _placed(finding: Finding, finder: Finder, start: Location) -> Problem:
     return Problem(at, finding.message, finding.hint)
 
 
-def _locator(files: Sequence[RealmFile]) -> Locate:
-    """Reads the bytes again when first asked: the tree is ten times their size, and rarely used."""
-    finder = cache(lambda: Finder(_read(files, [])[0]))
+def _locator(tree: Map) -> Locate:
+    """Keeps no identity's fields, which are nearly all of a large tree: they give its own line."""
+    if identities := tree.get("identities"):
+        identities.update(dict.fromkeys(identities))
+    finder = Finder(tree)
 
     def locate(*path: str | int) -> Location | None:
-        mark, exact = finder().find(path)
+        mark, exact = finder.find(path[:2] if path[:1] == ("identities",) else path)
         return key_at(mark) if mark and exact else None
 
     return locate

@@ -211,6 +211,10 @@ def _syntax_error(name: str, text: str, error: MarkedYAMLError) -> Unreadable:
     line = "".join(text.split("\n")[mark.line : mark.line + 1])
     if any(marker in text for marker in ("\n<<<<<<< ", "\n>>>>>>> ")):
         hint = "the file holds a git merge conflict: resolve it"
+    elif line.startswith("```"):
+        hint = "remove the Markdown fence"
+    elif "\xa0" in "".join(text.split("\n")[max(mark.line - 1, 0) : mark.line + 1]):
+        hint = "there is a non-breaking space on or just above this line: use an ordinary one"
     elif "\t" in line[: mark.column + 1]:
         hint = "indent with spaces, not tabs"
     else:

@@ -82,6 +82,11 @@ ERRORS = {
     "all weights zero": (pool("roles: ^{tank: 0, healer: 0}"), "every weight is zero"),
     "a bad weight alone": (pool("classes: {rogue: 1, priest: ^x}, roles: [healer]"), "a number"),
     "pool recipe": (pool("recipes: {^nope: 1}"), "declare it under `recipes`"),
+    "other faction's recipe": (pool("recipes: {^a: 1}") + "\nrecipes: {a: {race: orc}}", "'a'"),
+    "a recipe outside the bands": (
+        pool("recipes: {a: 1, ^b: 1}, levels: [1-9]") + "\nrecipes: {a: , b: {level: 10}}",
+        "the recipe 'b'",
+    ),
     "time": (pool("schedule: [{from: ^6pm, to: '2:00', target: 1}]"), "24 hours"),
     "hook": ("hooks: [^{player: logn}]", "did you mean 'login'?"),
     "hook that never fires": ("hooks: [^{server: 1}]", "unknown server event"),
@@ -127,7 +132,6 @@ WARNINGS = {
     "drained": (pool(f"target: 9, {WINDOW % 1}") + "\nloader: {surplus: drain}", None),
     "not lower": (pool("target: 9, when_empty: {target: 9}"), None),
     "disabled zone": (orc("zone: Wintergrasp"), "is disabled"),
-    "recipe for one": (pool("recipes: [a]") + "\nrecipes: {a: {level: 9}}", "don't take level"),
 }
 
 

@@ -125,6 +125,8 @@ REFUSED = {
     "Windows-1252": (CLEAN.encode("cp1252"), "3:3", "UTF-8"),
     "control character": ("version: 1\né: \0", "2:4", "U+0000"),
     "tab": ("loader:\n\tenabled: true", "2:1", "not tabs"),
+    "fence": ("```yaml\nversion: 1\n```", "1:1", "Markdown fence"),
+    "non-breaking space": ("a:\n  b:\xa0c\n  d: e", "3:4", "non-breaking space"),
     "colon in text": ("a: Note: this", "1:8", "quote text"),
     "colour code": ("a: |cffff0000Red", "1:5", "in quotes"),
     "open quote": ("a: 'x\nb: y\n", "3:1", "from line 1"),
