@@ -2,24 +2,16 @@
 
 import io
 import os
+import pkgutil
 import sys
 import traceback
+from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 
 import rich_click as click
 
-from realmctl.commands import (
-    apply,
-    bridge_install,
-    diff,
-    explain,
-    init,
-    serve,
-    sim,
-    status,
-    steer,
-    validate,
-)
+from realmctl import commands
 from realmctl.commands.options import ERROR
 from reconciler.model.errors import RealmctlError
 from reconciler.model.problems import InvalidRealm
@@ -43,26 +35,18 @@ def cli(env_file: Path | None) -> None:
     """
 
 
-for command in (
-    validate.validate,
-    diff.diff,
-    apply.apply,
-    serve.serve,
-    status.status,
-    status.journal,
-    explain.why,
-    explain.profile,
-    explain.day,
-    explain.zones,
-    steer.approve,
-    steer.suspend,
-    steer.resume,
-    steer.reload,
-    init.init,
-    bridge_install.bridge,
-    sim.sim,
-    sim.demo,
-):
+def _commands() -> Iterator[click.Command]:
+    """Whatever a module of `realmctl.commands` defines, other than as part of a group."""
+    for module in pkgutil.iter_modules(commands.__path__):
+        members = vars(import_module(f"{commands.__name__}.{module.name}")).values()
+        found = [each for each in members if isinstance(each, click.Command)]
+        nested = [
+            sub for each in found if isinstance(each, click.Group) for sub in each.commands.values()
+        ]
+        yield from (each for each in found if each not in nested)
+
+
+for command in _commands():
     cli.add_command(command)
 
 

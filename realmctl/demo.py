@@ -22,7 +22,6 @@ from realmctl.realm import open_realm
 from realmctl.settings import Settings
 from realmctl.signals import stopping_on_signals, wait_for
 from realmctl.simulation import simulate
-from reconciler.engine.follower import Follower
 from reconciler.plan.wishes import Wishes
 from reconciler.render.status import status_text
 from reconciler.shipped import shipped
@@ -66,7 +65,7 @@ def run_demo(path: Path | None, *, stay: bool) -> None:
         click.echo(_invitation(path, env_file))
         logs.configure()
         host.engine.listeners.append(logs.log_entry)
-        host.start("source", Follower(FolderSource(path), host.engine).run)
+        host.follow(FolderSource(path))
         wait_for(host.stop)
 
 

@@ -17,7 +17,10 @@ from bridge.service import Service
 from realmctl.realm import Realm
 from realmctl.settings import Settings
 from reconciler.engine.engine import Engine
+from reconciler.engine.follower import Follower
+from reconciler.engine.residents import Residents
 from reconciler.model.errors import RealmctlError
+from reconciler.source import Source
 
 Task = Callable[[threading.Event], None]
 
@@ -35,7 +38,7 @@ class Host:
         since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
         holder = f"realmctl {command} on {socket.gethostname()}, pid {os.getpid()}, since {since}"
         self.engine = Engine(realm.game, realm.store, now=time.time, holder=holder)
-        self.service = Service(self.engine, tokens)
+        self.service = Service(self.engine, tokens, Residents(self.engine, settings.llm_url))
         self.stop = threading.Event()
         self._settings = settings
         self._threads: list[threading.Thread] = []
@@ -63,8 +66,14 @@ class Host:
                 serving.join(_JOIN_S)
         finally:
             self.engine.close()
+            self.service.residents.close()
         if self._failed:
             raise RealmctlError(f"the {self._failed} task died", "its error is in the log above")
+
+    def follow(self, source: Source) -> None:
+        """Goes on unattended: the source is watched, and residents decide."""
+        self.engine.participants.append(self.service.residents)
+        self.start("source", Follower(source, self.engine).run)
 
     def start(self, name: str, task: Task) -> None:
         self._threads.append(self._spawn(name, task, self.stop))

@@ -44,7 +44,6 @@ def serve(
     from realmctl.hosting import Host
     from realmctl.realm import open_realm
     from realmctl.signals import stopping_on_signals, wait_for
-    from reconciler.engine.follower import Follower
     from reconciler.source import FolderSource, GitSource, Source
 
     logs.configure(as_json=output == "json")
@@ -62,6 +61,6 @@ def serve(
         with stopping_on_signals(host.stop), host.running():
             mode = host.engine.view.status["mode"]
             logs.log.info("serving", realm=mode, source=source.describe(), address=settings.url)
-            host.start("source", Follower(source, host.engine).run)
+            host.follow(source)
             wait_for(host.stop)
     logs.log.info("stopped")

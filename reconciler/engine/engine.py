@@ -183,6 +183,7 @@ class Engine:
         ledger = Ledger(lock)
         session = Session(self.game, ledger, self.link, self._live, realm)
         session.now, session.confirmed = self.now(), values.get(state.BRIDGE, {})
+        session.listeners = self.listeners
         ledger.set_state(state.REALM, realm)
         ledger.set_state(state.CONTROLLER, self._holder)
         ledger.set_state(state.LIVE, None)
@@ -191,7 +192,7 @@ class Engine:
             reason = f"{self._holder} took over from {last}, which did not stop cleanly"
             ledger.record(session.entry("takeover", State.SUCCEEDED, reason))
         settle.recover(session)
-        self._tell(session.commit())
+        session.commit()
         return session
 
     def _lose_control(self, error: RealmctlError, now: float) -> None:
@@ -214,13 +215,13 @@ class Engine:
         reconciler.turn()
         for participant in self.participants:
             participant.turn(session, events)
-        self._tell(session.commit())
+        session.commit()
         self._serve_calls(session)
         plan, sight = reconciler.plan, reconciler.sight
         status = self._reporter.status(session, plan, sight, now)
         upkeep.publish(status, sight.observed.live if sight else None)
         upkeep.tidy()
-        self._tell(session.commit())
+        session.commit()
         self.view = View(status, plan, reconciler.wishes, sight, not session.outdated)
 
     def _take_in(self, session: Session) -> list[Json]:
@@ -244,7 +245,7 @@ class Engine:
                 continue
             try:
                 result = work(session)
-                self._tell(session.commit())
+                session.commit()
             except RealmctlError as error:
                 future.set_exception(error)
                 if isinstance(error, DatabaseError):
@@ -258,8 +259,3 @@ class Engine:
             _, future = self._calls.popleft()
             if future.set_running_or_notify_cancel():
                 future.set_exception(DatabaseError(f"the controller can't act now: {cause}"))
-
-    def _tell(self, entries: list[Entry]) -> None:
-        for entry in entries:
-            for listener in self.listeners:
-                listener(entry)

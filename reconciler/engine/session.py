@@ -5,6 +5,7 @@ is therefore the same code as starting after a crash, and is run at every start.
 """
 
 import secrets
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -40,6 +41,7 @@ class Session:
         self.mode: str = realm["mode"]
         self.mark = mark_for(self.store_id, game.characters.name)
         self.now = 0.0
+        self.listeners: Sequence[Callable[[Entry], None]] = ()
         #: None while only the operator lane is served.
         self.wishes: Wishes | None = None
         self.controls = Controls()
@@ -150,10 +152,12 @@ class Session:
         if op.entry.actor == RECONCILER and not op.entry.routine:
             self.ledger.changes.operations[op.id] = None
 
-    def commit(self) -> list[Entry]:
+    def commit(self) -> None:
         """Journal first: after a crash, an open operation is the only sign of what was sent."""
         entries = self.ledger.commit()
         for parcel in self._parcels:
             self.link.post(parcel)
         self._parcels.clear()
-        return entries
+        for entry in entries:
+            for listener in self.listeners:
+                listener(entry)
