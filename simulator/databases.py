@@ -1,6 +1,8 @@
 """The realm's four databases, with the real columns, on SQLite or MySQL."""
 
 import re
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -82,6 +84,20 @@ _FIRST_ROWS = {
 }
 
 
+@cache
+def _statement(verb: str, table: str, columns: tuple[str, ...]) -> Any:
+    where = (TABLES[table].c[name] == sa.bindparam(f"where_{name}") for name in columns)
+    return getattr(TABLES[table], verb)().where(*where)
+
+
+def matching(
+    verb: str, table: str, equal: Mapping[str, Any], values: Mapping[str, Any]
+) -> tuple[sa.Executable, dict[str, Any]]:
+    """A select, update or delete of the rows that have those values, with its parameters."""
+    bound = {f"where_{name}": value for name, value in equal.items()}
+    return _statement(verb, table, tuple(equal)), {**values, **bound}
+
+
 def _tune_sqlite(connection: Any, _: object) -> None:
     connection.execute("PRAGMA synchronous = OFF")
     connection.execute("PRAGMA journal_mode = WAL")
@@ -135,7 +151,7 @@ class Databases:
     def rows(self, table: str, **equal: object) -> list[sa.RowMapping]:
         """The table's committed rows, or those whose columns have the given values."""
         with self.engine_of(table).connect() as connection:
-            return list(connection.execute(TABLES[table].select().filter_by(**equal)).mappings())
+            return list(connection.execute(*matching("select", table, equal, {})).mappings())
 
     def insert(self, table: str, *rows: dict[str, Any]) -> None:
         """Plain SQL, of which a running worldserver's caches know nothing."""

@@ -2,12 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
-from simulator.databases import TABLES
+from simulator.databases import TABLES, matching
 
 if TYPE_CHECKING:
     from simulator.world import World
@@ -26,27 +25,16 @@ class Statement(NamedTuple):
     values: Mapping[str, Any] | list[dict[str, Any]] | None = None
 
 
-@cache
-def _matching(verb: str, table: str, columns: tuple[str, ...]) -> Any:
-    where = (TABLES[table].c[name] == sa.bindparam(f"where_{name}") for name in columns)
-    return getattr(TABLES[table], verb)().where(*where)
-
-
-def _where(verb: str, table: str, equal: dict[str, Any], values: Mapping[str, Any]) -> Statement:
-    bound = {f"where_{name}": value for name, value in equal.items()}
-    return Statement(_matching(verb, table, tuple(equal)), {**values, **bound})
-
-
 def insert(table: str, *rows: dict[str, Any]) -> Statement:
     return Statement(TABLES[table].insert(), list(rows))
 
 
 def update(table: str, values: Mapping[str, Any], **equal: Any) -> Statement:
-    return _where("update", table, equal, values)
+    return Statement(*matching("update", table, equal, values))
 
 
 def delete(table: str, **equal: Any) -> Statement:
-    return _where("delete", table, equal, {})
+    return Statement(*matching("delete", table, equal, {}))
 
 
 class _Write(NamedTuple):

@@ -1,6 +1,7 @@
 """The worldserver's SOAP port: one connection at a time, with gSOAP's replies and faults."""
 
 import base64
+import os
 from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -33,7 +34,8 @@ def _text(text: str) -> str:
 class SoapServer(TCPServer):
     """`execute` runs a command, or gives None if the server went down over it."""
 
-    allow_reuse_address = True
+    # On Windows this would let two servers share a port.
+    allow_reuse_address = os.name == "posix"
     request_queue_size = 100
 
     def __init__(

@@ -6,15 +6,16 @@ from datetime import UTC, datetime
 from itertools import count, islice, product
 from typing import Any
 
-from simulator import accounts, combat, lifecycle, manager, persistence, social
+from simulator import accounts, combat, inventory, lifecycle, manager, persistence, social
 from simulator.ale.binding import Achievement, Quest
 from simulator.databases import REALM_ID
 from simulator.dbqueue import insert, update
-from simulator.entities import Player, Unit
+from simulator.entities import BODY, Item, Player, Unit
 from simulator.errors import SceneError
 from simulator.factory import creature_near
 from simulator.gamedata import STARTS, Point, point_in
 from simulator.process import Process
+from simulator.templates import gear_entry
 
 _RANDOM_BOT_ACCOUNT = 1
 
@@ -28,6 +29,7 @@ class Worldserver(Process):
 
     `log` holds the server's log and `lua_errors` the scripts' errors. `faults` has the knobs.
     Staging raises hooks at once; rows follow in a later tick. Names ignore letter case.
+    Plain states need no method: `server.player("Zaku").casting = True`, or `on_flight`.
     """
 
     @property
@@ -106,7 +108,7 @@ class Worldserver(Process):
         """
         taken = {row["name"] for row in self.databases.rows("characters")}
         used = {row["username"] for row in self.databases.rows("account")}
-        usernames = (name for n in count() if (name := f"RNDBOT{n}") not in used)
+        usernames = (f"RNDBOT{n}" for n in count() if f"RNDBOT{n}" not in used)
         names = (name for name in made_up_names("Rnd") if name not in taken)
         kinds, guids = [kind for kind in STARTS if kind[1] != 6], list[int]()
         for index, name in enumerate(islice(names, number)):
@@ -226,6 +228,15 @@ class Worldserver(Process):
 
     def _attacker(self, victim: Player, by: str | None) -> Unit:
         return self.player(by) if by else creature_near(victim, "Test Ogre")
+
+    def give_item(self, name: str, entry: int, number: int = 1) -> Item | None:
+        """Put items in the bags. An entry that `templates` doesn't name is junk, one to a slot."""
+        return inventory.add(self.player(name), entry, number)
+
+    def wear(self, name: str, slot: int, quality: int) -> Item:
+        """Put gear of the player's level in a slot (0 to 18), in place of what was there."""
+        player = self.player(name)
+        return inventory.create(player, gear_entry(slot, quality, player.level), 1, (BODY, slot))
 
     def give_xp(self, name: str, amount: int) -> None:
         lifecycle.give_xp(self.player(name), amount)

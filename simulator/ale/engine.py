@@ -174,7 +174,11 @@ class Engine:
     def free(self, *objects: object) -> None:
         """These no longer exist. A script that still uses one takes the server down."""
         for gone in filter(None, objects):
-            self._runtime.free(gone)
+            self._runtime.forget(gone, True)
+
+    def invalidate(self, gone: object) -> None:
+        """A script that still uses it gets an error."""
+        self._runtime.forget(gone)
 
     def register(self, family: str, event: int, function: Any, shots: int) -> Callable[[], None]:
         handlers, handler = self.handlers.setdefault((family, event), []), Handler(function, shots)

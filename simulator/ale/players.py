@@ -226,6 +226,8 @@ def RemoveItem(player: Player, item: Any, count: U32) -> None:
         taken = min(count, stack.count)
         inventory.take(stack, taken)
         count -= taken
+    if isinstance(item, Item) and item not in item.owner.items.values():
+        player.world.ale.invalidate(item)
 
 
 @method

@@ -204,9 +204,9 @@ function runtime.define(class, methods, is_wide)
   end
 end
 
-function runtime.free(object)
+function runtime.forget(object, dangling)
   for handle, target in pairs(live) do
-    if rawequal(target, object) then live[handle], freed[handle] = nil, true end
+    if rawequal(target, object) then live[handle], freed[handle] = nil, dangling end
   end
 end
 

@@ -16,7 +16,7 @@ FAST = (
     "--skip-log-bin",
     "--performance-schema=OFF",
     "--innodb-flush-log-at-trx-commit=2",
-    "--innodb-flush-method=nosync",
+    *(["--innodb-flush-method=nosync"] if os.name == "posix" else []),
     "--innodb-doublewrite=OFF",
     "--innodb-file-per-table=OFF",
     "--innodb-use-native-aio=OFF",
