@@ -335,42 +335,57 @@ do
 
     local read_value
 
-    local function read_item(list, source, position, depth)
-        list[#list + 1], position = read_value(source, position, depth)
-        return position
+    -- Most of a reply is whole numbers, so one match reads such a number and the mark after it.
+    local function read_with_mark(source, position, depth)
+        local digits, mark, after = source:match("^ ?([0-9]+)([,}%]])()", position)
+        if digits then return tonumber(digits), mark, after end
+        local value
+        value, after = read_value(source, position, depth)
+        return value, source:match("^[ \t\r\n]*(.?)()", after)
+    end
+
+    local function read_array(source, position, depth)
+        local list, count, mark = {}, 0, ","
+        while mark == "," do
+            count = count + 1
+            list[count], mark, position = read_with_mark(source, position, depth)
+        end
+        return mark == "]" and list or malformed(position), position
+    end
+
+    local function read_key(source, position)
+        local key, after = source:match('^ ?"([^"\\]*)":()', position)
+        if key then return key, after end
+        key, after = read_string(source, skip_space(source, position))
+        return key, source:match("^[ \t\r\n]*:()", after) or malformed(after)
     end
 
     -- A member that is null is left out.
-    local function read_member(object, source, position, depth)
-        local key, after = read_string(source, skip_space(source, position))
-        after = source:match("^[ \t\r\n]*:()", after) or malformed(after)
-        local value
-        value, position = read_value(source, after, depth)
-        if not rawequal(value, json.null) then object[key] = value end
-        return position
+    local function read_object(source, position, depth)
+        local object, mark = {}, ","
+        while mark == "," do
+            local key, after = read_key(source, position)
+            local value
+            value, mark, position = read_with_mark(source, after, depth)
+            if value ~= json.null then object[key] = value end
+        end
+        return mark == "}" and object or malformed(position), position
     end
 
-    local function read_container(source, position, depth, closer, read_part)
-        if depth > MAX_DEPTH then malformed(position) end
-        local container = {}
-        position = skip_space(source, position + 1)
-        if source:sub(position, position) == closer then return container, position + 1 end
-        while true do
-            local after = read_part(container, source, position, depth + 1)
-            local mark
-            mark, position = source:match("^[ \t\r\n]*(.?)()", after)
-            if mark == closer then return container, position end
-            if mark ~= "," then malformed(after) end
-        end
-    end
+    local CONTAINERS = {
+        ["["] = { read = read_array, empty = "^[ \t\r\n]*%]()" },
+        ["{"] = { read = read_object, empty = "^[ \t\r\n]*}()" },
+    }
 
     function read_value(source, position, depth)
-        position = skip_space(source, position)
-        local opener = source:sub(position, position)
-        if opener == '"' then return read_string(source, position) end
-        if opener == "{" then return read_container(source, position, depth, "}", read_member) end
-        if opener == "[" then return read_container(source, position, depth, "]", read_item) end
-        return read_scalar(source, position)
+        local start, opener = source:match("^[ \t\r\n]*()(.?)", position)
+        if opener == '"' then return read_string(source, start) end
+        local container = CONTAINERS[opener]
+        if not container then return read_scalar(source, start) end
+        if depth > MAX_DEPTH then malformed(start) end
+        local after = source:match(container.empty, start + 1)
+        if after then return {}, after end
+        return container.read(source, start + 1, depth + 1)
     end
 
     function json.decode(source)
@@ -386,8 +401,10 @@ end
 
 local settings = {}
 do
+    local ON = set_of({ "1", "y", "on", "yes", "true" })
+
     local function is_on(value)
-        return set_of({ "1", "y", "on", "yes", "true" })[text.fold(tostring(value))] == true
+        return ON[text.fold(tostring(value))] == true
     end
 
     function settings.allows_raw()
@@ -578,7 +595,6 @@ local events, results = Queue.new(), Queue.new()
 local outbox = {}
 do
     local MAX_EVENTS, MAX_EVENT_BYTES = 4000, 1048576
-    local SNAPSHOT_BACKLOG = 100
     local event_bytes = 0
     local snapshot -- the guids that are still to be sent
     local synced_at = 0 -- the number of the event that ended the last snapshot
@@ -628,7 +644,9 @@ do
     end
 
     function outbox.continue_snapshot(count)
-        if not snapshot or events:size() > SNAPSHOT_BACKLOG then return end
+        if not snapshot then return end
+        -- It must not fill the buffer itself, since that would start it again.
+        if events:size() > MAX_EVENTS / 2 or event_bytes > MAX_EVENT_BYTES / 4 then return end
         local current, first = snapshot, snapshot.guids == nil
         current.guids = current.guids or keys_of(present)
         local guids, rows = current.guids, {}
@@ -653,7 +671,9 @@ local runner = { WAIT_MS = 15000 }
 do
     local MAX_BACKLOG = 5000
     local MAX_REMEMBERED, MAX_REMEMBERED_BYTES = 8192, 2097152
-    local WAITING, NOTHING = {}, json.verbatim("{}")
+    local MAX_ERROR_BYTES = 1000
+    local SPREAD_MS = 500
+    local WAITING = {}
 
     local paced, prompt = Queue.new(), Queue.new()
     local last_slot = -math.huge
@@ -673,15 +693,16 @@ do
     end
 
     local function answer(op, ok, value)
-        local result = { id = op.id, ok = ok }
+        local outcome
         if ok then
-            result.value = value or NOTHING
-        elseif getmetatable(value) == Refusal then
-            result.code, result.error = value.code, text.shorten(value.message, 1000)
+            outcome = '"ok":true,"value":' .. (value and json.encode(value) or "{}")
         else
-            result.code, result.error = "failed", text.shorten(tostring(value), 1000)
+            local refusal = getmetatable(value) == Refusal and value
+                or { code = "failed", message = tostring(value) }
+            outcome = format('"ok":false,"code":"%s","error":%s',
+                refusal.code, json.quote(text.shorten(refusal.message, MAX_ERROR_BYTES)))
         end
-        local encoded = json.encode(result)
+        local encoded = '{"id":' .. json.quote(op.id) .. "," .. outcome .. "}"
         remember(op, encoded)
         results:push(encoded)
     end
@@ -767,21 +788,18 @@ do
         return true
     end
 
-    local function run_prompt()
-        if prompt:size() == 0 then return false end
-        run(prompt:pop())
-        return true
-    end
-
-    -- The allowance grows with the tick, so that a slow server gets the same share of work.
+    -- A burst of prompt operations is spread over several ticks. The server's own share of the
+    -- work counts too: all of it stops at a tenth of a tick, though each lane has one go first.
     function runner.work(tick_ms)
         fire_timers()
         settle_waits()
         local stop_at = now + max(2, tick_ms / 10)
-        for _ = 1, max(4, floor(tick_ms / 8)) do
-            local did_paced, did_prompt = run_paced(tick_ms), run_prompt()
-            if not (did_paced or did_prompt) or read_clock() >= stop_at then break end
-        end
+        local share = min(max(2, prompt:size() * tick_ms / SPREAD_MS), prompt:size())
+        repeat
+            local did_paced = run_paced(tick_ms)
+            if share >= 1 then run(prompt:pop()) end
+            share = share - 1
+        until not did_paced and share < 1 or read_clock() >= stop_at
     end
 end
 
@@ -1494,7 +1512,7 @@ do
         if moved or not before or before.intent ~= wanted.intent then
             entry.setting_out = true
             -- It would otherwise walk back to where it was going before.
-            if not entry.fighting then ai:Reset(true) end
+            if not (entry.fighting or entry.dead) then ai:Reset(true) end
         else
             wanted.companion = before.companion or wanted.companion
             entry.setting_out = entry.setting_out or wanted.mount ~= before.mount
@@ -2221,7 +2239,7 @@ local function subscribe_to_the_world()
         note_own_group(entry, player, true)
     end)
     on_player(4, function(entry, player)
-        note_own_group(entry, player, false)
+        safely(note_own_group, entry, player, false)
         conduct.assign(entry, nil)
         world.remove(entry.guid)
         outbox.tell("logout", entry, player)
