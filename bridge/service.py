@@ -1,14 +1,49 @@
 """What the routes work with. They get it as the `service` dependency."""
 
-from dataclasses import dataclass
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
 
-from bridge.access import Tokens
+from litestar.di import NamedDependency
+
+from bridge.access import Sessions, Tokens
+from bridge.errors import Refusal
+from bridge.limits import Rates
+from bridge.metrics import Metrics
 from reconciler.engine.engine import Engine
 from reconciler.engine.residents import Residents
+from reconciler.engine.session import Session
+
+T = TypeVar("T")
+
+_ENGINE_WAIT_S = 15
 
 
-@dataclass(frozen=True, slots=True)
 class Service:
-    engine: Engine
-    tokens: Tokens
-    residents: Residents
+    def __init__(self, engine: Engine, tokens: Tokens, residents: Residents) -> None:
+        self.engine = engine
+        self.tokens = tokens
+        self.residents = residents
+        self.sessions = Sessions(engine.now)
+        self.rates = Rates(engine.now)
+        self.metrics = Metrics(engine)
+        #: The background task that has died, if one has.
+        self.dead_task: str | None = None
+        #: Since the Lua bridge was last let in.
+        self.wrong_bridge_tokens = 0
+
+    async def call(self, work: Callable[[Session], T]) -> T:
+        """`engine.call` for a route: the event loop goes on serving while it waits."""
+        try:
+            async with asyncio.timeout(_ENGINE_WAIT_S):
+                return await asyncio.wrap_future(self.engine.call(work))
+        except TimeoutError:
+            raise Refusal(
+                503,
+                f"the controller gave no answer in {_ENGINE_WAIT_S} s",
+                "check the journal before you send it again",
+            ) from None
+
+
+#: The annotation of a route's `service` parameter.
+Served = NamedDependency[Service]

@@ -33,7 +33,11 @@ class Host:
     def __init__(self, settings: Settings, realm: Realm, command: str) -> None:
         bridge_token, operator_token = settings.require_service()
         tokens = Tokens(
-            bridge_token, operator_token, settings.viewer_token, settings.resident_token
+            bridge_token,
+            operator_token,
+            settings.viewer_token,
+            settings.resident_token,
+            settings.webhook_secret,
         )
         since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
         holder = f"realmctl {command} on {socket.gethostname()}, pid {os.getpid()}, since {since}"
@@ -42,7 +46,6 @@ class Host:
         self.stop = threading.Event()
         self._settings = settings
         self._threads: list[threading.Thread] = []
-        self._failed: str | None = None
 
     @contextmanager
     def running(self, listener: socket.socket | None = None) -> Iterator[None]:
@@ -67,8 +70,8 @@ class Host:
         finally:
             self.engine.close()
             self.service.residents.close()
-        if self._failed:
-            raise RealmctlError(f"the {self._failed} task died", "its error is in the log above")
+        if dead := self.service.dead_task:
+            raise RealmctlError(f"the {dead} task died", "its error is in the log above")
 
     def follow(self, source: Source) -> None:
         """Goes on unattended: the source is watched, and residents decide."""
@@ -92,7 +95,7 @@ class Host:
                 if stop.is_set():
                     return
             # A controller that lives on without one of its parts looks healthy and isn't.
-            self._failed = name
+            self.service.dead_task = name
             self.stop.set()
 
         thread = threading.Thread(target=supervised, name=name, daemon=True)

@@ -1,0 +1,3 @@
+from tests.support.http import api
+
+__all__ = ["api"]
