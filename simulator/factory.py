@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from simulator import inventory, lifecycle, templates
 from simulator.entities import BAG_SLOTS, BODY, Creature, Player, Skill
-from simulator.gamedata import CLASSES, FLYING_MOUNTS, GROUND_MOUNTS
+from simulator.gamedata import CLASSES, FLYING_MOUNTS, GROUND_MOUNTS, RIDING
 
 HUNTER = 3
 DEFAULT_QUALITY = 3
 # The level from which the factory fills each slot. It never fills the shirt or the tabard.
-_SLOT_LEVELS = {0: 30, 1: 30, 2: 20, 10: 20, 11: 20, 12: 50, 13: 50, 14: 20} | dict.fromkeys(
-    (4, 5, 6, 7, 8, 9, 15, 16, 17), 5
+_SLOT_LEVELS = {0: 30, 1: 30, 10: 20, 11: 20, 12: 50, 13: 50} | dict.fromkeys(
+    (2, 4, 5, 6, 7, 8, 9, 14, 15, 16, 17), 5
 )
 _STARTING_SLOTS = (3, 6, 7, 15)
 _RIDING_RANKS = {20: 33388, 40: 33391, 60: 34090, 70: 34091}
@@ -65,6 +65,8 @@ class Factory:
         bot = self.bot
         for skill in (lifecycle.DEFENSE, lifecycle.UNARMED):
             bot.skills[skill] = Skill(5 * self.level, 5 * self.level)
+        bot.skills.pop(RIDING, None)
+        bot.spells.difference_update(_RIDING_RANKS.values())
         for level, spell in _RIDING_RANKS.items():
             if bot.level >= level:
                 lifecycle.learn(bot, spell)

@@ -81,7 +81,8 @@ def leave_world(player: Player) -> None:
     world.players.pop(player.guid, None)
     world.by_name.pop(player.name, None)
     player.in_world, player.destination = False, None
-    world.ale.free(player, player.ai)
+    for gone in (player, player.ai):
+        world.ale.state.invalidate(gone, freed=True)
 
 
 def _announce_zone(player: Player, old_area: int) -> None:

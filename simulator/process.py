@@ -149,7 +149,7 @@ class Process:
 
         Tables become lists or dicts, and game objects the simulator's own. Raises `LuaError`.
         """
-        return self.world.ale.evaluate(source)
+        return self.world.ale.state.run(source, "x.lua")
 
     def database_away(self, seconds: float) -> None:
         """MySQL stops answering this server, so writes and logins wait.

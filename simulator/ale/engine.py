@@ -1,29 +1,19 @@
-"""The Lua state: loading scripts, raising hooks, timers, HTTP callbacks and reloads."""
+"""Loading scripts, raising hooks, timers, HTTP callbacks and reloads."""
 
 import codecs
 import heapq
-import importlib
 import itertools
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-from simulator.ale.binding import API, BadArgument, Uint64, class_name, methods_of
-from simulator.errors import LuaError, ServerDown
+from simulator.ale.state import State
+from simulator.errors import LuaError
 from simulator.transport import HttpRequest
 
 if TYPE_CHECKING:
     from simulator.world import World
 
-# A Lua string is bytes, and need not be UTF-8. lupa takes a codec's name but no error handler.
-_CODEC = codecs.CodecInfo(
-    lambda text, errors="": codecs.utf_8_encode(text, "surrogateescape"),
-    lambda data, errors="": codecs.utf_8_decode(data, "surrogateescape", True),
-    name="lua_bytes",
-)
-codecs.register(lambda name: _CODEC if name == _CODEC.name else None)
 _KEPT_ERRORS = 1000
 
 
@@ -40,145 +30,39 @@ class Timer:
     repeats: int
 
 
-def _arithmetic(name: str, left: Uint64 | float, right: Uint64 | float) -> object:
-    a, b = (side.value if isinstance(side, Uint64) else int(side) for side in (left, right))
-    result = getattr(operator, "floordiv" if name == "div" else name)(a, b)
-    kind = next(type(side) for side in (left, right) if isinstance(side, Uint64))
-    return (
-        result if isinstance(result, bool) else kind(result % 2**64 if kind is Uint64 else result)
-    )
-
-
 class Engine:
+    state: State
+
     def __init__(self, world: "World") -> None:
         self._world = world
-        self._lupa = importlib.import_module(f"lupa.{world.setup.lua}")
-        self._lua: Any = None
-        self._runtime: Any = None
-        self._call: Any = None
         self.reload_wanted = False
         self.handlers: dict[tuple[str, int], list[Handler]] = {}
         self.timers: dict[int, Timer] = {}
         self._timer_queue: list[tuple[int, int, int]] = []
         self._timer_ids = itertools.count(1)
-        # A fault in the simulator itself, which a script's pcall must not hide.
-        self._bug: BaseException | None = None
 
     def load(self) -> None:
         """Open a new state, and run the scripts."""
-        setup = self._world.setup
         self.handlers, self.timers, self._timer_queue = {}, {}, []
-        self._lua = lua = self._lupa.LuaRuntime(
-            encoding=_CODEC.name, source_encoding="utf-8", unpack_returned_tuples=True
-        )
-        source = files("simulator.ale").joinpath("runtime.lua").read_text(encoding="utf-8")
-        self._runtime = lua.compile(source, name="=[C]")(lua.table_from(self._host()))
-        self._call = self._runtime.call
-        for name, entry in API.items():
-            if setup.playerbots_bindings or entry["methods"] or not entry["since_2026_08"]:
-                self._define(name)
-        self._runtime.finish()
-        for script in sorted(setup.scripts):
-            text = script.read_bytes().removeprefix(codecs.BOM_UTF8)
-            self.call(self._runtime.chunk(text, f"@{script.name}"))
-
-    def _define(self, name: str) -> None:
-        table = self._lua.table_from
-        methods = methods_of(name, playerbots=self._world.setup.playerbots_bindings)
-        described = {
-            key: table([bound.function, table([*map(table, bound.parameters)]), bound.returns])
-            if bound
-            else False
-            for key, bound in methods.items()
-        }
-        self._runtime.define(name, table(described), name.endswith("long long"))
-
-    def _host(self) -> dict[str, object]:
-        """What `runtime.lua` needs of Python."""
-        world = self._world
-        return {
-            "world": world,
-            "abort": world.abort,
-            "note": world.note,
-            "seconds": world.seconds,
-            "uptime": lambda: (world.ms() - world.started_ms) / 1000,
-            "resolve": lambda path: str(world.setup.workdir / path),
-            "path": ";".join(str(script.parent / "?.lua") for script in world.setup.scripts),
-            "classify": self._classify,
-            "explain": self._explain,
-            "new_object": object,
-            "is_python": lambda value: isinstance(value, BaseException),
-            "address": lambda value: hex(id(value)),
-            "uint64": Uint64,
-            "digits": lambda number: str(number.value),
-            "arithmetic": _arithmetic,
-        }
-
-    def _classify(self, value: Any) -> object:
-        """The class of a value on its way to Lua. A table comes with its items' one class."""
-        if isinstance(value, list | dict):
-            first = class_name(type(value[0])) if isinstance(value, list) and value else None
-            return "table", self._lua.table_from(value), first if first == "Player" else None
-        if isinstance(value, Uint64):
-            return class_name(type(value)), True
-        return "function" if callable(value) else class_name(type(value))
-
-    def _explain(self, name: str, error: BaseException) -> tuple[str, bool]:
-        """The Lua error for a method's exception, and whether the server is down."""
-        if isinstance(error, BadArgument):
-            return f"bad argument #{error.args[0]} to '{name}' ({error.args[1]})", False
-        if isinstance(error, ServerDown):
-            self._world.fatal = self._world.fatal or str(error)
-        elif not isinstance(error, LuaError):
-            self._bug = error
-        return str(error), isinstance(error, ServerDown)
-
-    def _try(self, function: Any, *arguments: object) -> tuple[bool, Any]:
-        ok, result = self._call(function, *arguments)
-        if self._world.fatal:
-            raise ServerDown(self._world.fatal)
-        if bug := self._bug:
-            self._bug = None
-            raise bug
-        if isinstance(result, BaseException):
-            raise result
-        return ok, result
+        self.state = State(self._world)
+        for script in sorted(self._world.setup.scripts):
+            try:
+                self.state.run(script.read_bytes().removeprefix(codecs.BOM_UTF8), script.name)
+            except LuaError as error:
+                self._report(error)
 
     def call(self, function: Any, *arguments: object) -> Any:
         """The function's first result. An error is logged, and counts as no result."""
-        ok, result = self._try(function, *arguments)
-        if ok:
-            return result
+        try:
+            return self.state.call(function, *arguments)
+        except LuaError as error:
+            self._report(error)
+            return None
+
+    def _report(self, error: LuaError) -> None:
         errors = self._world.setup.lua_errors
         if len(errors) < _KEPT_ERRORS:
-            errors.append(result)
-        return None
-
-    def evaluate(self, source: str) -> Any:
-        ok, result = self._try(self._runtime.chunk(source, "@x.lua"))
-        if not ok:
-            raise LuaError(result)
-        values = tuple(self._to_python(result[index + 1]) for index in range(result["n"]))
-        return values if len(values) > 1 else values[0] if values else None
-
-    def _to_python(self, value: Any) -> Any:
-        if self.lua_type(value) != "table":
-            return value
-        items = {key: self._to_python(item) for key, item in value.items()}
-        indexes = range(1, len(items) + 1)
-        return [items[index] for index in indexes] if items.keys() == set(indexes) else items
-
-    def lua_type(self, value: object) -> str | None:
-        return self._lupa.lua_type(value)  # type: ignore[no-any-return]
-
-    def free(self, *objects: object) -> None:
-        """These no longer exist. A script that still uses one takes the server down."""
-        for gone in filter(None, objects):
-            self._runtime.forget(gone, True)
-
-    def invalidate(self, gone: object) -> None:
-        """A script that still uses it gets an error."""
-        self._runtime.forget(gone)
+            errors.append(str(error))
 
     def register(self, family: str, event: int, function: Any, shots: int) -> Callable[[], None]:
         handlers, handler = self.handlers.setdefault((family, event), []), Handler(function, shots)
@@ -236,7 +120,7 @@ class Engine:
         heapq.heappush(self._timer_queue, (world.updated_ms + delay, number, delay))
 
     def send(self, request: HttpRequest, callback: Any) -> None:
-        self._world.setup.transport.send(request, (self._lua, callback))
+        self._world.setup.transport.send(request, (self.state, callback))
 
     def update(self, ms: int) -> None:
         if self.reload_wanted:
@@ -248,7 +132,7 @@ class Engine:
         for reply, (state, callback) in self._world.setup.transport.finished(ms):
             if reply is None:
                 self._world.note("[ALE]: HTTP request error")
-            elif state is not self._lua:
+            elif state is not self.state:
                 self._world.abort("an HTTP reply arrived for a Lua state that was reloaded")
             else:
                 body = reply.body.encode() if isinstance(reply.body, str) else reply.body

@@ -92,7 +92,7 @@ def GetConfigValue(world: World, key: str) -> str | int | bool:
 
 @method
 def CreateLuaEvent(world: World, function: Function, delay: Any, repeats: U32 = 1) -> int:
-    given = (delay[1], delay[2]) if world.ale.lua_type(delay) == "table" else (delay, delay)
+    given = (delay[1], delay[2]) if world.ale.state.lua_type(delay) == "table" else (delay, delay)
     try:
         shortest, longest = (int(float(value)) for value in given)
     except (TypeError, ValueError, OverflowError):
@@ -130,14 +130,14 @@ def _http_request(world: World, verb: str, url: str, a: Any, b: Any, c: Any, d: 
     headers = {"Accept": "*/*", "Connection": "close", "User-Agent": "cpp-httplib/0.13.1"}
     if all(type(value) in (str, int, float) for value in (a, b)):
         body, headers["Content-Type"], rest = str(a).partition("\0")[0], str(b), [c, d]
-    if world.ale.lua_type(rest[0]) == "table":
+    if world.ale.state.lua_type(rest[0]) == "table":
         for name, value in rest.pop(0).items():
             if type(value) not in (str, int, float):
                 world.abort(f"the HTTP header {name} is neither a string nor a number")
             headers[str(name)] = str(value)
     if rest[0] is None:
         raise BadArgument(3, "unable to make a ref to function")
-    if world.ale.lua_type(rest[0]) != "function":
+    if world.ale.state.lua_type(rest[0]) != "function":
         world.abort("an HTTP callback is not a function")
     request = HttpRequest(verb, url, headers, body.encode(errors="surrogateescape"))
     world.ale.send(request, rest[0])

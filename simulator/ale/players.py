@@ -227,7 +227,7 @@ def RemoveItem(player: Player, item: Any, count: U32) -> None:
         inventory.take(stack, taken)
         count -= taken
     if isinstance(item, Item) and item not in item.owner.items.values():
-        player.world.ale.invalidate(item)
+        player.world.ale.state.invalidate(item, freed=False)
 
 
 @method

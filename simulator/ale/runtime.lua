@@ -2,18 +2,19 @@
 -- Valid on Lua 5.1 to 5.4 and LuaJIT. Only the globals that ALE has are left for scripts to see.
 local host = ...
 
-local type, pcall, error, select, pairs, next = type, pcall, error, select, pairs, next
+local type, pcall, error, select, pairs = type, pcall, error, select, pairs
 local tonumber, tostring, setmetatable = tonumber, tostring, setmetatable
 local floor, ceil, find, sub, format = math.floor, math.ceil, string.find, string.sub, string.format
 local unpack, compile = table.unpack or unpack, loadstring or load
 local get_metatable, set_metatable, newproxy = debug.getmetatable, debug.setmetatable, newproxy
-local classify, explain, new_object = host.classify, host.explain, host.new_object
+local getinfo, new_object = debug.getinfo, host.new_object
 
 local classes, class_names = {}, {}
--- The game object behind each userdata, until the outermost call ends or the object is freed.
-local live, freed = {}, {}
+-- Python's index of the game object behind each userdata, until the outermost call ends.
+local live, handles, freed = {}, {}, {}
+-- The decimal digits of each 64-bit value.
 local wide = setmetatable({}, { __mode = "k" })
-local depth, down = 0, false
+local down = false
 
 -- From 5.2 on, Lua cannot make userdata. So take one that wraps a Python object, and release that.
 local release = get_metatable(new_object()).__gc
@@ -27,27 +28,6 @@ local function userdata(class)
   end
   set_metatable(value, classes[class])
   return value
-end
-
-local function push(value)
-  if type(value) ~= "userdata" then return value end
-  local class, items, item_class = classify(value)
-  if class == "table" then
-    for key, item in pairs(items) do
-      if item_class then
-        items[key] = userdata(item_class)
-        live[items[key]] = item
-      else
-        items[key] = push(item)
-      end
-    end
-    return items
-  elseif class == "function" then
-    return function() value() end
-  end
-  local handle = userdata(class)
-  if items then wide[handle] = value else live[handle] = value end
-  return handle
 end
 
 local function die(reason)
@@ -109,33 +89,35 @@ end
 function checks.Uint64(value)
   if wide[value] then return wide[value] end
   if not checks.float(value) then return check_object(value, "unsigned long long") end
-  local number, problem = checks.integer(value, UINT32)
-  return number and host.uint64(number), problem
+  return checks.integer(value, UINT32)
 end
 
 function checks.object(value, parameter) return check_object(value, parameter.class) end
 
 function checks.any(value)
-  if type(value) ~= "userdata" then return value end
-  if wide[value] then return wide[value] end
-  return check_object(value, class_names[get_metatable(value)] or "Object")
+  if type(value) ~= "userdata" or wide[value] then return value end
+  local _, problem = check_object(value, class_names[get_metatable(value)] or "Object")
+  return value, problem
 end
 
-local function failure(name, problem)
-  if type(problem) == "string" then return problem end
-  local message, fatal = explain(name, problem)
-  if fatal then down, live = true, {} end
-  return message
+-- Python answers with an error and whether the server is down, or else with nil and the results.
+-- A tail call hides the method from error levels, so the script's line is found by a search.
+local function results(problem, ...)
+  if not problem then return ... end
+  if ... then down, live = true, {} end
+  local level = 2
+  while (getinfo(level, "l") or { currentline = 1 }).currentline < 0 do level = level + 1 end
+  error(problem, level)
 end
 
-local function bind(class, name, implementation, parameters, returns)
+local function bind(class, name, implementation, parameters)
   local count, global, metatable = #parameters, class == "Global", classes[class]
   local skipped = global and 0 or 1
   return function(...)
     local self, problem
     if global then
       if down then error("the worldserver is down", 2) end
-      self = host.world
+      self = 0
     else
       local handle = ...
       self = live[handle]
@@ -144,28 +126,19 @@ local function bind(class, name, implementation, parameters, returns)
         error("calling '" .. name .. "' on bad self (" .. problem .. ")", 2)
       end
     end
-    local ok, a, b, c, d
-    if count == 0 then
-      ok, a, b, c, d = pcall(implementation, self)
-    else
-      local arguments = { select(skipped + 1, ...) }
-      for index = 1, count do
-        local parameter, value = parameters[index], arguments[index]
-        if value == nil and parameter.optional then
-          value = parameter.default
-        else
-          value, problem = checks[parameter.kind](value, parameter)
-          if problem then
-            error(format("bad argument #%d to '%s' (%s)", index, name, problem), 2)
-          end
-        end
-        arguments[index] = value
+    if count == 0 then return results(implementation(self)) end
+    local arguments = { select(skipped + 1, ...) }
+    for index = 1, count do
+      local parameter, value = parameters[index], arguments[index]
+      if value == nil and parameter.optional then
+        value = parameter.default
+      else
+        value, problem = checks[parameter.kind](value, parameter)
+        if problem then error(format("bad argument #%d to '%s' (%s)", index, name, problem), 2) end
       end
-      ok, a, b, c, d = pcall(implementation, self, unpack(arguments, 1, count))
+      arguments[index] = value
     end
-    if not ok then error(failure(name, a), 2) end
-    if b ~= nil then return a, b, c, d end
-    if returns then return push(a) end
+    return results(implementation(self, unpack(arguments, 1, count)))
   end
 end
 
@@ -176,12 +149,13 @@ end
 local function define_wide(metatable)
   for _, operator in pairs({ "add", "sub", "mul", "div", "mod", "eq", "lt", "le" }) do
     metatable["__" .. operator] = function(left, right)
-      local a, b = wide[left] or checks.float(left), wide[right] or checks.float(right)
+      local a = wide[left] and left or checks.float(left)
+      local b = wide[right] and right or checks.float(right)
       if not (a and b) then error("attempt to perform arithmetic on a bad value", 2) end
-      return push(host.arithmetic(operator, a, b))
+      return host.arithmetic(operator, a, b)
     end
   end
-  metatable.__tostring = function(value) return host.digits(wide[value]) end
+  metatable.__tostring = function(value) return wide[value] end
 end
 
 local runtime = {}
@@ -194,52 +168,50 @@ function runtime.define(class, methods, is_wide)
     _G[class], classes[class], class_names[target], target.__index = target, target, class, target
     target.GetObjectType = function() return class end
     target.__concat = function() error("attempt to concatenate a " .. class .. " value", 2) end
-    target.__eq = function(a, b) return live[a] ~= nil and rawequal(live[a], live[b]) end
+    target.__eq = function(a, b) return live[a] and live[b] and host.same(live[a], live[b]) end
     target.__tostring = function(value) return class .. ": " .. host.address(live[value]) end
     if is_wide then define_wide(target) end
   end
   for name, bound in pairs(methods) do
-    target[name] = bound and bind(class, name, bound[1], bound[2], bound[3])
+    target[name] = bound and bind(class, name, bound[1], bound[2])
       or unsimulated(class, name)
   end
 end
 
-function runtime.forget(object, dangling)
-  for handle, target in pairs(live) do
-    if rawequal(target, object) then live[handle], freed[handle] = nil, dangling end
-  end
+function runtime.handle(class, index)
+  local handle = userdata(class)
+  live[handle], handles[index] = index, handle
+  return handle
 end
 
-local function leave(ok, result)
-  depth = depth - 1
-  if depth == 0 then
-    if next(live) then live = {} end
-    if next(freed) then freed = {} end
-  end
-  if not ok then return false, host.is_python(result) and result or tostring(result) end
-  return true, result
+function runtime.wide(class, digits)
+  local handle = userdata(class)
+  wide[handle] = digits
+  return handle
 end
+
+function runtime.closure(callable)
+  return function() callable() end
+end
+
+function runtime.identify(handle)
+  return class_names[get_metatable(handle)], live[handle], wide[handle]
+end
+
+function runtime.invalidate(index, is_freed)
+  live[handles[index]], freed[handles[index]] = nil, is_freed
+end
+
+function runtime.invalidate_all() live, handles, freed = {}, {}, {} end
 
 -- Gives whether the function ran to its end, and its first result or its error.
-function runtime.call(callback, ...)
-  depth = depth + 1
-  local count, arguments = select("#", ...), { ... }
-  for index = 1, count do arguments[index] = push(arguments[index]) end
-  return leave(pcall(callback, unpack(arguments, 1, count)))
+function runtime.call(...)
+  local ok, result = pcall(...)
+  if ok then return true, result end
+  return false, tostring(result)
 end
 
-local function export(value, seen)
-  if type(value) == "userdata" then return live[value] or wide[value] end
-  if type(value) ~= "table" then return value end
-  if seen[value] then return "(cycle)" end
-  seen[value] = true
-  local copy = {}
-  for key, item in pairs(value) do copy[key] = export(item, seen) end
-  seen[value] = nil
-  return copy
-end
-
-local function collect(...) return export({ n = select("#", ...), ... }, {}) end
+local function collect(...) return { n = select("#", ...), ... } end
 
 -- A function for `call` that runs the source and gives a list of all its results.
 function runtime.chunk(source, name)

@@ -26,7 +26,7 @@ def test_objects_behave_as_ales_on_every_lua(make_realm, lua):
     assert realm.lua("return GetPlayerByGUID(GUID):GetLevel()") == 1
     errors = {
         "KEPT:GetName()": "x.lua:1: calling 'GetName' on bad self .* .invalidated. object",
-        "P'Arthas':SetLevel(0)": "#1 to 'SetLevel' .level cannot be below 1",
+        "P'Arthas':SetLevel(0)": "x.lua:1: .* #1 to 'SetLevel' .level cannot be below 1",
         "P'Arthas':SetLevel(300)": "#1 to 'SetLevel' .value must be less than or equal to 255",
         "P'Arthas':Say('hi')": "#2 to 'Say' .number expected",
         "P'Arthas':Whisper('hi', 0, 'Zaku')": "#3 to 'Whisper' .* Player expected, got string",
@@ -39,6 +39,25 @@ def test_objects_behave_as_ales_on_every_lua(make_realm, lua):
     for source, message in errors.items():
         with pytest.raises(LuaError, match=message):
             realm.lua(source)
+
+
+@pytest.mark.parametrize("lua", ["lua51", "lua53", "luajit21"])
+def test_garbage_collection_never_swaps_one_object_for_another(make_realm, lua):
+    realm = make_realm(lua=lua)
+    realm.add_random_bots(120, chosen=120)
+    realm.run()
+    realm.lua("""
+        WRONG = 0
+        RegisterServerEvent(13, function()
+            for _ = 1, math.random(120) do
+                local guid = math.random(120)
+                if GetPlayerByGUID(guid):GetGUIDLow() ~= guid then WRONG = WRONG + 1 end
+            end
+            for _ = 1, math.random(8) do collectgarbage("step", math.random(0, 200)) end
+        end)
+    """)
+    realm.run(4)
+    assert (realm.lua("return WRONG"), realm.lua_errors) == (0, [])
 
 
 def test_every_simulated_method_is_one_that_ale_has():
