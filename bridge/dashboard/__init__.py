@@ -2,4 +2,9 @@
 
 from litestar import Router
 
-router = Router("/", route_handlers=[])
+from bridge.dashboard import files, routes
+from bridge.dashboard.history import keep_history
+
+__all__ = ["keep_history", "router"]
+
+router = Router("/", route_handlers=[files.router, routes.router])

@@ -1,0 +1,49 @@
+"""All that the page of one character shows."""
+
+from bridge.dashboard.roster import members
+from reconciler.engine import explain
+from reconciler.engine.observe import Sight
+from reconciler.model.day import blocks
+from reconciler.model.inventory import Bot
+from reconciler.model.journal import Json, timestamp
+from reconciler.model.plan import Plan
+from reconciler.plan.wishes import Wishes
+from reconciler.render.day import zone_name
+from reconciler.render.profile import profile_json
+from reconciler.store.memories import recall, relationships_of
+from reconciler.store.store import Store
+
+_MEMORIES_SHOWN = 50
+
+
+def describe(store: Store, sight: Sight, wishes: Wishes, plan: Plan, name: str) -> Json:
+    """Someone else's character has only `why`, and `member` while it is online."""
+    why = explain.why(store, sight, wishes, plan, name)
+    member = next((each for each in members(sight) if each.name == why["name"]), None)
+    found = {"why": why, "member": member._asdict() if member else None}
+    if why["ours"]:
+        found |= _inner_life(store, sight, wishes, explain.our_bot(sight, name))
+    return found
+
+
+def _inner_life(store: Store, sight: Sight, wishes: Wishes, bot: Bot) -> Json:
+    profile = explain.profile_of(store, sight, wishes, bot)
+    day = explain.day_of(store, sight, wishes, bot)
+    written, clock = wishes.written(bot), wishes.local(sight.now)
+    with store.reading() as db:
+        memories = recall(db, bot.key, _MEMORIES_SHOWN)
+        bonds = relationships_of(db, bot.key, written.relationships if written else None)
+    return {
+        "profile": profile_json(profile, wishes.catalog),
+        "day": {
+            "date": day.date,
+            "minute": clock.hour * 60 + clock.minute,
+            "timezone": wishes.realm.realm.timezone,
+            "blocks": [
+                {**block._asdict(), "zone": zone_name(block.zone, wishes.catalog)}
+                for block in blocks(day)
+            ],
+        },
+        "memories": [{**each._asdict(), "time": timestamp(each.time)} for each in memories],
+        "relationships": [bond._asdict() for bond in bonds],
+    }
