@@ -1,0 +1,52 @@
+"""What `realmctl decide` is told of one decision, with a running service or without."""
+
+from reconciler.engine.observe import Sight
+from reconciler.engine.residents_situation import Scene, as_saved, situation_of
+from reconciler.model.errors import RealmctlError
+from reconciler.model.in_flight import Duty
+from reconciler.model.inventory import Bot
+from reconciler.model.journal import Json
+from reconciler.model.realm import Provider, Residents
+from reconciler.plan.wishes import Wishes
+from reconciler.residents import deterministic, ollama
+from reconciler.residents.choices import Choice, Deed, check, parse
+from reconciler.residents.prompt import messages
+from reconciler.residents.situation import Situation
+from reconciler.store.store import Store
+
+
+def report(
+    settings: Residents, situation: Situation, outcome: Deed | RealmctlError, *, done: bool
+) -> Json:
+    uses_model = settings.provider is Provider.OLLAMA
+    failed = isinstance(outcome, RealmctlError)
+    return {
+        "resident": situation.profile.name,
+        "provider": settings.provider,
+        "model": (settings.model or ollama.DEFAULT_MODEL) if uses_model else None,
+        "prompt": messages(situation),
+        "decision": outcome._asdict() if isinstance(outcome, Deed) else None,
+        "refused": explained(outcome) if isinstance(outcome, RealmctlError) else None,
+        "done": done and not failed,
+    }
+
+
+def explained(error: RealmctlError) -> str:
+    return "; ".join(filter(None, (error.message, error.hint)))
+
+
+def rehearse(store: Store, sight: Sight, wishes: Wishes, bot: Bot, llm_url: str | None) -> Json:
+    """Decides from what is saved, and writes nothing."""
+    settings, live = wishes.realm.residents, sight.observed.live
+    player = as_saved(bot, sight.observed.roster.characters.get(bot.guid or 0))
+    scene = Scene(wishes, bot, player, Duty(), live.players, sight.now)
+    with store.reading() as db:
+        situation = situation_of(db, scene, live.visits, None)
+    try:
+        if settings.provider is Provider.OLLAMA:
+            choice = parse(ollama.ask(llm_url, settings, situation).text, Choice)
+        else:
+            choice = deterministic.decide(situation)
+        return report(settings, situation, check(choice, situation.options), done=False)
+    except RealmctlError as error:
+        return report(settings, situation, error, done=False)

@@ -1,0 +1,77 @@
+"""Keeps what residents take part in, in moderation, and notices when a human speaks to one."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from reconciler.engine.residents_situation import person
+from reconciler.engine.session import Session
+from reconciler.model.journal import Json
+from reconciler.model.world import BOT
+from reconciler.plan.wishes import Wishes
+from reconciler.residents.experience import CHAT, WARMTH, WHISPER, as_data, impressions, player_in
+from reconciler.residents.situation import Heard
+from reconciler.store.memories import grow_fonder, remember
+
+#: A flood of whispers makes no friend.
+_FONDER_EVERY_S = 60
+_TIDY_FROM = 1024
+
+
+class Cooldowns:
+    """Lets each thing through once in a while."""
+
+    def __init__(self) -> None:
+        self._until: dict[Hashable, float] = {}
+        self._tidy_at = _TIDY_FROM
+
+    def left(self, what: Hashable, now: float) -> float:
+        return max(self._until.get(what, now) - now, 0)
+
+    def take(self, what: Hashable, now: float, seconds: float) -> bool:
+        if self.left(what, now):
+            return False
+        self._until[what] = now + seconds
+        if len(self._until) > self._tidy_at:
+            self._until = {each: until for each, until in self._until.items() if until > now}
+            self._tidy_at = _TIDY_FROM + 2 * len(self._until)
+        return True
+
+
+def keep_memories(
+    session: Session, wishes: Wishes, events: Sequence[Json], quiet: Cooldowns
+) -> None:
+    now = session.now
+    kept = [
+        (key, memory)
+        for event in events
+        for guid, memory, quiet_s in impressions(event, wishes.catalog, now)
+        if (key := _resident_at(session, wishes, guid))
+        and quiet.take((key, memory.kind, memory.other), now, quiet_s)
+    ]
+    if not kept:
+        return
+    with session.ledger.lock.transaction() as db:
+        remember(db, kept)
+        for key, (_, kind, other, _) in kept:
+            if other and quiet.take(("fonder", key, kind, other), now, _FONDER_EVERY_S):
+                grow_fonder(db, key, other, *WARMTH[kind], now)
+
+
+def spoken_to(
+    session: Session, wishes: Wishes, events: Sequence[Json]
+) -> Iterator[tuple[list[str], Heard]]:
+    """What humans said, and the residents that heard it. Bots don't count, so no loop can start."""
+    for event in events:
+        if event["kind"] not in (WHISPER, CHAT) or (who := player_in(event["who"])).flags & BOT:
+            continue
+        whispered = event["kind"] == WHISPER
+        guids = [event["to"][0]] if whispered else event.get("near", ())
+        if keys := [key for guid in guids if (key := _resident_at(session, wishes, guid))]:
+            yield keys, Heard(person(wishes, who), as_data(event["text"]), whispered, session.now)
+
+
+def _resident_at(session: Session, wishes: Wishes, guid: int) -> str | None:
+    player = session.live.players.get(guid)
+    if player is None or not player.flags & BOT or player.name not in wishes.identities:
+        return None
+    bot = session.ledger.bots.get(player.name)
+    return bot.key if bot and (bot.guid, bot.account) == (guid, player.account) else None
