@@ -1,0 +1,39 @@
+// Journal entries as a table, for the journal and for a character's history.
+
+import { h } from "./dom.js";
+import { shortId } from "./format.js";
+import { change, characterLink, chip, moment, table } from "./widgets.js";
+
+const TONES = { succeeded: "good", failed: "bad", unknown: "warn", deferred: "warn" };
+// Their names are zones and lists, not characters.
+const NOT_CHARACTERS = ["zone", "protect", "hooks"];
+
+export const outcome = (state) => chip(TONES[state] ?? "quiet", state);
+
+export const subject = ({ kind, name }) =>
+  name && (NOT_CHARACTERS.includes(kind) ? name : characterLink(name));
+
+export const entryTable = (entries, { named = true } = {}) =>
+  table("entries", {
+    Time: ["tight muted", (entry) => moment(entry.time)],
+    State: ["tight", (entry) => outcome(entry.state)],
+    Step: ["tight", (entry) => [entry.kind, " ", named && subject(entry)]],
+    Why: ["wide", why],
+    By: ["by muted", by],
+  }, entries, (entry) => entry.id);
+
+function why({ reason, detail, before, after }) {
+  const fields = Object.keys({ ...before, ...after });
+  return [
+    reason,
+    detail && h(".muted", detail),
+    fields.length > 0 &&
+      h("details", h("summary", "Changes"),
+        fields.map((name) => change(name, before?.[name], after?.[name]))),
+  ];
+}
+
+function by({ actor, revision, author, subject }) {
+  const title = [subject, author].filter(Boolean).join(", by ");
+  return [actor, " ", revision && h("code", { title }, shortId(revision))];
+}

@@ -1,0 +1,132 @@
+// The realm at a glance.
+
+import { get } from "../api.js";
+import { chart } from "../chart.js";
+import { h } from "../dom.js";
+import { feed } from "../feed.js";
+import { dateOf, duration, number, shortId, sum, words } from "../format.js";
+import { condition } from "../shell.js";
+import { address, card, chip, empty, facts, heading, meter, sentence, swatch } from "../widgets.js";
+
+const SPANS = { "15m": "15 min", "2h": "2 h", "24h": "24 h" };
+const POPULATION = [
+  { field: "alliance", label: "Alliance", area: true },
+  { field: "horde", label: "Horde", area: true },
+  { field: "others", label: "Other bots", area: true },
+  { field: "humans", label: "Humans" },
+  { field: "target", label: "Target" },
+];
+const TICK = [{ field: "tick_ms", label: "Longest world tick", area: true }];
+// For each condition: its words and tone when true, then when false.
+const CONDITIONS = {
+  Ready: ["Ready", "good", "Not ready", "warn"],
+  Reconciling: ["Reconciling", "busy", "Not reconciling", "quiet"],
+  Stalled: ["Stalled", "bad", "Not stalled", "good"],
+  SourceValid: ["Source valid", "good", "Source not valid", "bad"],
+  BridgeConnected: ["Bridge connected", "good", "Bridge not connected", "bad"],
+  ControlPlaneFault: ["Control plane fault", "bad", "No fault", "good"],
+};
+const EVENTS_READ = 200;
+
+export function overview(app) {
+  let cursor = null;
+  const span = () => (Object.hasOwn(SPANS, app.query.span) ? app.query.span : "15m");
+
+  function point(time) {
+    cursor = time;
+    app.draw();
+  }
+
+  function charts(history) {
+    const spans = h(".segments", { role: "group", "aria-label": "Time span" },
+      Object.entries(SPANS).map(([value, label]) =>
+        h("button", { "aria-pressed": `${value === span()}`, onclick: () => app.ask({ span: value }) }, label)));
+    return card("Population", spans,
+      history.samples.length === 0
+        ? empty("No readings in this span", "The charts fill while the worldserver's bridge is connected.")
+        : [
+            chart({ name: "Population", history, series: POPULATION, cursor, point }),
+            chart({ name: "World tick", history, series: TICK, unit: " ms", cursor, point }),
+          ]);
+  }
+
+  return {
+    title: "Overview",
+    load: () =>
+      Promise.all([
+        get("dashboard/history", { span: span() }),
+        // The overview matters most when the store is down, so it doesn't go down with it.
+        get("events", { limit: EVENTS_READ }).then(({ events }) => events, (error) => error),
+      ]),
+    view([history, events], { status, realm }) {
+      const ready = condition(status, "Ready");
+      return [
+        heading("Overview", [chip(...reading(ready).reverse()), " ", sentence(ready.message)]),
+        figures(status, realm),
+        h(".columns",
+          h(".stack", charts(history), card("In the world", null, feed(events))),
+          h(".stack", pools(status), conditions(status, realm), revision(status, realm))),
+      ];
+    },
+  };
+}
+
+function reading({ type, status }) {
+  const all = CONDITIONS[type];
+  return status ? all.slice(0, 2) : all.slice(2);
+}
+
+function figures(status, realm) {
+  const { online, pace } = status;
+  const steps = sum(Object.values(status.pending));
+  const slowed = pace.slowdown > 1;
+  const figure = (label, value, note, href) =>
+    h(href ? "a.figure-card" : ".figure-card", { href },
+      h("span.label", label), h("b", value), h("span.muted", note));
+  const pooled = sum(Object.values(status.pools).map((pool) => pool.online));
+  return h(".figures",
+    figure("Bots online", number(online.bots), `${number(pooled)} of them in pools`,
+      address("roster", { presence: "online" })),
+    figure("Humans online", number(online.humans), online.humans ? "See who, and where" : "Nobody is playing",
+      address("roster", { group: "human" })),
+    figure("World tick",
+      pace.tick_ms === null ? "Unknown" : [number(pace.tick_ms), h("small", " ms")],
+      slowed
+        ? `Logins are ${pace.slowdown} times slower`
+        : realm.tick_limit_ms && `Logins slow above ${number(realm.tick_limit_ms)} ms`),
+    figure("Steps to go", number(steps),
+      status.held ? "More are held for approval" : `${number(status.in_flight)} in flight`,
+      address("plan")));
+}
+
+function pools(status) {
+  const rows = Object.entries(status.pools).map(([name, { target, online, saved }]) =>
+    h("li", { "data-key": name },
+      h("a", { href: address("roster", { group: name }) }, words(name)),
+      h("span.muted", `${number(saved)} saved`),
+      h("span.count", h("b", number(online)), ` / ${number(target)}`),
+      meter(online / target, name.split("/")[0])));
+  return card("Pools", "online / target",
+    rows.length ? h("ul.pools", rows) : empty("No realm has been read yet"));
+}
+
+function conditions(status, realm) {
+  return card("Conditions", null, h("ul.conditions", status.conditions.map((each) => {
+    const [text, tone] = reading(each);
+    return h("li", { "data-key": each.type },
+      h("span", swatch(tone), text),
+      h("span.muted", `for ${duration(realm.now - dateOf(each.since) / 1000)}`),
+      each.type !== "Ready" && each.message && h("p.muted", sentence(each.message)));
+  })));
+}
+
+function revision({ revision: applied, attempted_revision: attempted, bridge }, realm) {
+  const commit = realm.revision?.id === applied ? realm.revision : {};
+  return card("Revision", null, facts({
+    Applied: applied ? h("code", shortId(applied)) : "None yet",
+    Commit: commit.subject,
+    Author: commit.author,
+    "Not applied": attempted !== applied && attempted && h("code", shortId(attempted)),
+    Worldserver: bridge && `up for ${duration(realm.now - bridge.started_at)}`,
+  }));
+}

@@ -1,0 +1,90 @@
+// What is left to do, and the operator's two levers: approve and suspend.
+
+import { get } from "../api.js";
+import { confirmed } from "../dialog.js";
+import { h } from "../dom.js";
+import { subject } from "../entries.js";
+import { capital, counted, duration, number, shortId, words } from "../format.js";
+import {
+  button, card, change, chip, empty, heading, notice, pager, sentence, table,
+} from "../widgets.js";
+
+const PAGE_SIZE = 50;
+const TONES = { create: "good", login: "good", logout: "warn", retire: "bad", delete: "bad" };
+const COLUMNS = {
+  Step: ["tight", (step) => [chip(TONES[step.kind] ?? "busy", step.kind), step.held && h("span.tag.warn", "held")]],
+  Name: ["tight", subject],
+  Pool: ["tight muted", (step) => step.pool && words(step.pool)],
+  Why: ["wide", why],
+};
+
+export function plan(app) {
+  async function load() {
+    const page = Math.max(Number.parseInt(app.query.page) || 1, 1);
+    const read = (wanted) => get("plan", { limit: PAGE_SIZE, offset: (wanted - 1) * PAGE_SIZE });
+    const found = await read(page);
+    // A plan shrinks as it is carried out, and can end before the page that was open.
+    const pages = Math.max(Math.ceil(found.total / PAGE_SIZE), 1);
+    return page > pages ? { ...(await read(pages)), page: pages, pages } : { ...found, page, pages };
+  }
+
+  /** The id is the one that was on show, so a change that arrives meanwhile stays held. */
+  function awaiting(title, id, reasons, mode) {
+    const list = () => reasons.map((reason) => h("p", sentence(reason), "."));
+    const question = { mode, title: `Approve ${id}?`, body: list(), action: "Approve" };
+    const approve = async () => (await confirmed(question)) && app.act("approve", { id });
+    return h(".card.held.warn", { "data-key": id },
+      h("header", h("h2", title), h("code.aside", id)),
+      h(".reasons", list()),
+      app.canAct
+        ? button("Approve…", approve, { kind: "primary" })
+        : h("p.muted", "An operator has to approve this."));
+  }
+
+  function steps({ actions, total, page, pages, estimated_s: estimate, stall, blocked }, status) {
+    if (total === 0) {
+      return h(".card", stall || blocked.length > 0
+        ? empty("No step can be planned", "See above for what stands in the way.")
+        : empty("No changes", status.converged ? "The realm is as declared." : "Nothing more is planned."));
+    }
+    const turn = (label, to, off) => button(label, () => app.ask({ page: to }), { off });
+    const pace = estimate > 0 && !status.suspended ? `, about ${duration(estimate)}` : "";
+    return card("Steps", `${counted(total, "step")}${pace}`,
+      pages > 1 && pager(`Page ${number(page)} of ${number(pages)}`,
+        turn("Previous", page - 1, page === 1), turn("Next", page + 1, page === pages)),
+      table("steps", COLUMNS, actions, (step) => `${step.kind} ${step.name}`));
+  }
+
+  return {
+    title: "Plan",
+    load,
+    view(shown, { status }) {
+      const { id, held, hold_reasons: reasons, stall, blocked, notes, routine } = shown;
+      const lever = status.suspended ? "resume" : "suspend";
+      const chores = Object.entries(routine).map(([kind, count]) => `${number(count)} ${kind}`);
+      // The notes begin with what is blocked.
+      const remarks = notes.slice(blocked.length);
+      return [
+        heading("Plan",
+          ["Every step from the realm as it is to revision ", h("code", shortId(shown.revision)), "."],
+          app.canAct && button(capital(lever), () => app.act(lever), { kind: status.suspended && "primary" })),
+        held && awaiting("Held for approval", id, reasons, status.mode),
+        stall && awaiting("Stalled", stall.id, [stall.message, stall.hint], status.mode),
+        blocked.map(({ name, message, hint }) =>
+          notice("bad", `${name} is blocked`, sentence(`${message}; ${hint}`))),
+        remarks.length > 0 && notice("quiet", "Notes", remarks.map((note) => h("p", sentence(note)))),
+        steps(shown, status),
+        chores.length > 0 && h("p.muted", `Routine work, which is not drift: ${chores.join(", ")}.`),
+      ];
+    },
+  };
+}
+
+function why({ reason, irreversible, character: made, changes = [] }) {
+  return [
+    reason,
+    irreversible && h("span.tag.bad", "can't be undone"),
+    made && h(".muted", `${made.name}, level ${made.level} ${made.race} ${made.spec} ${made.class}`),
+    changes.map((each) => change(each.field, each.old, each.new)),
+  ];
+}

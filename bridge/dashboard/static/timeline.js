@@ -1,0 +1,30 @@
+// A character's day, as 24 hours in a row and as a list.
+
+import { h } from "./dom.js";
+import { capital, twoDigits } from "./format.js";
+import { chip, swatch } from "./widgets.js";
+
+const MINUTES = 24 * 60;
+
+const hour = (value) => `${twoDigits(value)}:00`;
+
+export function timeline({ blocks, minute }) {
+  const span = ({ start, end }) => `${hour(start)}–${hour(end)}`;
+  const isNow = ({ start, end }) => start * 60 <= minute && minute < end * 60;
+  return [
+    h(".timeline", { "aria-hidden": "true" },
+      h(".hours", blocks.map((block) =>
+        h("span", {
+          class: block.intent,
+          style: `grid-column: span ${block.end - block.start}`,
+          title: `${span(block)} ${block.intent}, ${block.zone}`,
+        }, h("span", capital(block.intent))))),
+      h(".now", { style: `left: ${(minute / MINUTES) * 100}%` }),
+      h(".times", [0, 6, 12, 18, 24].map((each) => h("span", hour(each))))),
+    h("ol.agenda", blocks.map((block) =>
+      h("li", { "aria-current": isNow(block) && "time" },
+        h("span.muted", span(block)),
+        h("span", swatch(block.intent), capital(block.intent)),
+        h("span", block.zone, " ", isNow(block) && chip("quiet", "now"))))),
+  ];
+}
