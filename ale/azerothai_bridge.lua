@@ -682,14 +682,26 @@ do
     -- Repeating a creation or an erase does harm, so routine results never push theirs out.
     local lasting, passing = { ids = Queue.new(), bytes = 0 }, { ids = Queue.new(), bytes = 0 }
 
-    local function remember(op, encoded)
-        local memory = (op.kind == "create" or op.kind == "erase") and lasting or passing
-        known[op.id], memory.bytes = encoded, memory.bytes + #encoded
-        memory.ids:push(op.id)
+    local function remember(memory, id, encoded)
+        known[id], memory.bytes = encoded, memory.bytes + #encoded
+        memory.ids:push(id)
         while memory.ids:size() > MAX_REMEMBERED or memory.bytes > MAX_REMEMBERED_BYTES do
-            local id = memory.ids:pop()
-            known[id], memory.bytes = nil, memory.bytes - #known[id]
+            local oldest = memory.ids:pop()
+            known[oldest], memory.bytes = nil, memory.bytes - #known[oldest]
         end
+    end
+
+    -- The creations and erases as { id, result }, oldest first.
+    function runner.lasting_results()
+        local list, ids = {}, lasting.ids
+        for place = ids.first, ids.last do
+            list[#list + 1] = { ids.items[place], known[ids.items[place]] }
+        end
+        return list
+    end
+
+    function runner.recall(list)
+        for _, saved in ipairs(list) do remember(lasting, saved[1], saved[2]) end
     end
 
     local function answer(op, ok, value)
@@ -703,7 +715,7 @@ do
                 refusal.code, json.quote(text.shorten(refusal.message, MAX_ERROR_BYTES)))
         end
         local encoded = '{"id":' .. json.quote(op.id) .. "," .. outcome .. "}"
-        remember(op, encoded)
+        remember((op.kind == "create" or op.kind == "erase") and lasting or passing, op.id, encoded)
         results:push(encoded)
     end
 
@@ -2328,10 +2340,11 @@ end
 ---------------------------------------------------------------------------------------------------
 
 -- A reload discards this state but keeps everyone online. A file hands over what the server can't
--- be asked: who is between maps, which logins are under way, and each bot's conduct.
-local handover = {}
+-- be asked: who is between maps, which logins are under way, each bot's conduct, and which
+-- creations were queued. `boots` are the earlier boots whose creations this one knows.
+local handover = { boots = {} }
 do
-    local FRESH_S = 60
+    local FRESH_S, MAX_BOOTS = 60, 50
 
     local function pack_entry(entry)
         local wanted = entry.conduct
@@ -2359,7 +2372,11 @@ do
     end
 
     function handover.save()
-        local state = { at = os.time(), uptime_ms = GetCurrTime(), players = {}, loading = {} }
+        local state = {
+            at = os.time(), uptime_ms = GetCurrTime(), players = {}, loading = {},
+            results = runner.lasting_results(),
+            boots = { BOOT, unpack(handover.boots, 1, min(#handover.boots, MAX_BOOTS - 1)) },
+        }
         for guid, entry in pairs(present) do
             if entry.conduct or not GetPlayerByGUID(guid) then
                 state.players[#state.players + 1] = pack_entry(entry)
@@ -2376,10 +2393,8 @@ do
 
     -- A file that an earlier worldserver process left behind names players who are long gone.
     local function is_from_this_run(state)
-        local passed_s = os.time() - state.at
-        local uptime_passed_s = (GetCurrTime() - state.uptime_ms) / 1000
-        return passed_s <= FRESH_S and uptime_passed_s >= 0
-            and math.abs(passed_s - uptime_passed_s) < 2
+        local uptime_passed_s = (GetCurrTime() - state.uptime_ms) % 4294967296 / 1000
+        return math.abs(os.time() - state.at - uptime_passed_s) < 2
     end
 
     function handover.restore()
@@ -2389,6 +2404,10 @@ do
         os.remove(path)
         local state = json.decode(content)
         if not is_from_this_run(state) then return end
+        runner.recall(state.results)
+        handover.boots = state.boots
+        -- Players come and go while no script is loaded, but what was queued stays queued.
+        if os.time() - state.at > FRESH_S then return end
         for _, saved in ipairs(state.players) do unpack_entry(saved) end
         for _, target in ipairs(state.loading) do lifecycle.watch_login(target) end
     end
@@ -2416,6 +2435,7 @@ function outbox.hello()
         uptime_s = floor(GetCurrTime() / 1000), poll_ms = link.poll_ms, ops = kinds,
         playerbots = settings.has_playerbots(), armor = armor.works, raw = settings.allows_raw(),
         protected = armor.names, always_protected = armor.always, hooks = hooks,
+        remembers = handover.boots,
     })
 end
 

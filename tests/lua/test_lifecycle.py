@@ -35,6 +35,42 @@ def test_create_loads_the_dump_and_removes_its_file(stage, dump):
     assert list(stage.server.workdir.iterdir()) == []
 
 
+@pytest.mark.parametrize("unloaded_s", [0, 3600])
+def test_a_create_is_remembered_across_reloads_however_long_they_take(stage, dump, unloaded_s):
+    server, peer = stage.server, stage.peer
+    server.faults.commit_delay = 3 * unloaded_s + 10
+    fields = {"account": "RCBOT1", "name": "Brannoc", "dump": dump}
+    first, boots = stage.do("create", **fields), []
+    for _ in range(2):
+        boots.insert(0, peer.boot)
+        stage.until(lambda: not stage.transport.outstanding)
+        server.fire("server", 16)
+        stage.clock.advance(unloaded_s)
+        server.world.ale.load()
+        stage.until(lambda: peer.boot != boots[0] and peer.synced)
+    assert peer.of("hello")[-1]["remembers"] == boots
+    peer.results.clear()
+    assert stage.do("create", id=first["id"], **fields) == first
+    assert sum("pdump load" in line for line in server.log) == 1
+
+
+def test_a_boot_that_read_no_handover_claims_to_remember_nothing(stage):
+    def remembered():
+        return stage.peer.of("hello")[-1]["remembers"]
+
+    for _ in range(51):
+        stage.reload()
+    assert len(remembered()) == 50
+    stage.server.fire("server", 16)
+    stage.server.crash()
+    stage.server.start()
+    stage.run(1)
+    assert remembered() == []
+    stage.server.config["AzerothAI.StateDir"] = "missing"
+    stage.reload()
+    assert remembered() == []
+
+
 def test_create_refuses_what_could_abort_the_server(stage, dump):
     good = {"account": "RCBOT1", "name": "Brannoc", "dump": dump}
     broken = [
