@@ -177,7 +177,12 @@ class Dispatch:
         profile, wishes = self._profile(bot), self._wishes
         # From the ledger again, since upgrading the profile may have fixed another level.
         level = wishes.intended_level(self._session.ledger.bots[bot.key], player.level)
-        return build_for(profile, level=level, fixed_level=wishes.holds_level(bot))
+        build = build_for(profile, level=level, fixed_level=wishes.holds_level(bot))
+        written = wishes.written(bot)
+        if bot.adopted and (written is None or written.spec is None):
+            # No table shows a spec, so the profile's is a guess, and its talents are its own.
+            del build["spec"], build["tab"]
+        return build
 
     def _plan_day(self, action: a.PlanDay, bot: Bot, player: Player) -> None:
         profile = self._profile(bot)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from reconciler.engine.link import GAP
 from reconciler.model.in_flight import Duty
 from reconciler.model.journal import Json
+from reconciler.model.names import canonical
 from reconciler.model.world import BOT, IN_INSTANCE, Hook, Live, Player, Visit
 
 
@@ -32,6 +33,8 @@ class LiveView:
         self.duties: dict[int, Duty] = {}
         self.protected: frozenset[str] = frozenset()
         self.always_protected: frozenset[str] = frozenset()
+        #: This boot, and the earlier ones whose creates it knows the ids of.
+        self.remembered_boots: frozenset[str] = frozenset()
         self.hooks: frozenset[Hook] = frozenset()
         #: Counts snapshots, logins and logouts, so that others can tell that one has come.
         self.snapshots = 0
@@ -109,8 +112,9 @@ class LiveView:
             hello["armor"],
             hello["raw"],
         )
+        self.remembered_boots = frozenset(map(str, [self.boot, *hello.get("remembers", ())]))
         self.protected = frozenset(hello["protected"])
-        self.always_protected = frozenset(hello["always_protected"])
+        self.always_protected = frozenset(map(canonical, hello["always_protected"]))
         self.hooks = frozenset((family, event) for family, event in hello["hooks"])
 
     def _take_slice(self, part: Json) -> None:

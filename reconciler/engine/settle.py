@@ -159,9 +159,10 @@ def _keep_watching(session: Session, op: Operation) -> None:
         session.mark_state(op, State.UNKNOWN, why, journal=not op.entry.routine)
         session.setbacks.deferred(op.key, why, session.now)
         session.outdated = True
-    unanswered_create = op.message["kind"] == "create" and not op.answer
-    if unanswered_create and _beyond_answer(session, op) and not session.controls.suspended:
-        # The script keeps the ids of a run's creates through reloads, so this makes no second one.
+    if op.message["kind"] != "create" or op.answer or session.controls.suspended:
+        return
+    # Only a script that would know the id can be asked again without making a second character.
+    if op.boot in session.live.remembered_boots and _beyond_answer(session, op):
         op.boot, op.context["fetched_at"] = session.live.boot, session.now
         session.post(op)
         session.mark_state(op, op.state, journal=False)

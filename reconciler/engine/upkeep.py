@@ -14,9 +14,9 @@ _TRIM_EVERY_S = 60
 _EXPIRE_EVERY_S = 3600
 #: A safety net under the events, and the only news of what has no event.
 _SNAPSHOT_EVERY_S = 900
-#: The saved view is written whole, so the more players, the less often: sooner for a login or a
-#: logout than for a change of zone.
-_ARRIVALS_SAVED_PER_S = 2000
+#: The saved view is written whole, so the more players, the less often: sooner for what `diff`
+#: would notice than for a change of zone.
+_NEWS_SAVED_PER_S = 2000
 _MOVES_SAVED_PER_S = 100
 
 
@@ -26,6 +26,7 @@ class Upkeep:
         self._last: dict[str, float] = {"snapshot": session.now}
         self._saved_status: Json | None = None
         self._saved_live: Live | None = None
+        self._live_gist: object = None
 
     def read_controls(self) -> bool:
         """True when a reload is asked for. The read also proves that the lock is still held."""
@@ -50,7 +51,7 @@ class Upkeep:
                 self._saved_live = None
                 session.ledger.set_state(state.LIVE, None)
         elif live is not self._saved_live:
-            self._save_live(live)
+            self._save_live(live, status)
 
     def tidy(self) -> None:
         session = self._session
@@ -68,20 +69,17 @@ class Upkeep:
             for key in [key for key, day in session.ledger.days.items() if day.date < oldest]:
                 session.ledger.put_day(key, None)
 
-    def _save_live(self, live: Live) -> None:
+    def _save_live(self, live: Live, status: Json) -> None:
         session, saved = self._session, self._saved_live
         realm_id = session.live.build.realm_id if session.live.build else None
         confirmed = state.confirmed_value(live, realm_id)
         if confirmed != session.confirmed:
             session.confirmed = confirmed
             session.ledger.set_state(state.BRIDGE, confirmed)
-        count = len(live.players)
-        same_crowd = saved is not None and count == len(saved.players)
-        every_s = (
-            max(3, count / _MOVES_SAVED_PER_S) if same_crowd else count / _ARRIVALS_SAVED_PER_S
-        )
+        per_s = _NEWS_SAVED_PER_S if _gist(status) != self._live_gist else _MOVES_SAVED_PER_S
+        every_s = len(live.players) / per_s
         if self._due("live", every_s):
-            self._saved_live = live
+            self._saved_live, self._live_gist = live, _gist(status)
             if live != saved:
                 session.ledger.set_state(state.LIVE, state.live_value(live))
 
@@ -94,4 +92,4 @@ class Upkeep:
 
 
 def _gist(status: Json | None) -> object:
-    return status and (status["conditions"], status["pools"], status["revision"])
+    return status and [status[part] for part in ("conditions", "pools", "online", "revision")]

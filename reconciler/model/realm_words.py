@@ -156,7 +156,7 @@ def hook_events() -> Mapping[str, Words[int]]:
             f"{family} event",
             short,
             {**events, **{f"on_{name}": id_ for name, id_ in short.items()}},
-            "use a name or number from ALE's Hooks.h; events that never fire are refused",
+            "use a name or number from ALE's Hooks.h that fires and decides nothing",
         )
     return words
 

@@ -69,7 +69,13 @@ class Wishes:
         return bot.pool is not None and not bot.adopted
 
     def holds_level(self, bot: Bot) -> bool:
-        return self.maintains(bot) and (bot.pool is None or self.pools[bot.pool].fixed_level)
+        if not self.maintains(bot):
+            return False
+        if bot.pool:
+            return self.pools[bot.pool].fixed_level
+        # With no level in the file, an adopted character would lose all that it earned since.
+        written = self.written(bot)
+        return not bot.adopted or bool(written and written.level)
 
     def intended_level(self, bot: Bot, current: int) -> int:
         """The level that it has, or is about to be given."""

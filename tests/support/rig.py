@@ -122,28 +122,21 @@ class Rig:
     def converge(self, within_s=180):
         """Until nothing is left that the engine can do, as `apply` waits."""
         began = self.clock()
-
-        def done():
-            view = self.engine.view
-            fresh = view.current and view.wishes is self.wishes and view.sight.now > began
-            seeing = fresh and view.sight.observed.live.from_bridge
-            return seeing and not (view.plan.actions or view.plan.idle_bots or self.busy)
-
-        self.until(done, within_s)
+        self.until(lambda: self.settled(began) and not self.plan.idle_bots, within_s)
         self.run(1)
 
-    def skip(self, seconds):
+    def skip(self, seconds, within_s=300):
         """Jumps ahead, then lets the routine work that is due be done."""
         self.clock.advance(seconds)
         began = self.clock()
-        self.until(
-            lambda: (
-                self.engine.view.sight.now > began
-                and self.engine.view.sight.observed.live.from_bridge
-                and self.engine.view.current
-                and not (self.plan.routine or self.plan.actions or self.busy)
-            )
-        )
+        self.until(lambda: self.settled(began) and not self.plan.routine, within_s)
+
+    def settled(self, since):
+        """A plan made since then, with the world in view, has no drift and nothing in flight."""
+        view = self.engine and self.engine.view
+        if not (view and view.current and view.wishes is self.wishes and view.sight.now > since):
+            return False
+        return view.sight.observed.live.from_bridge and not (view.plan.actions or self.busy)
 
     def diff(self, text=None, at=None):
         """What `realmctl diff` would show."""

@@ -1,0 +1,184 @@
+"""An identity's whole life: made, edited, paused, retired, deleted."""
+
+import pytest
+
+from tests.support.rig import BRISK
+
+
+def brannoc(more="", name="Brannoc", kind="race: dwarf, class: warrior"):
+    return f"identities: {{{name}: {{{kind}, {more}}}}}\n"
+
+
+ALLOWED = "guards: {max_deletes: 1}\n"
+
+
+def steps(plan):
+    return [(action.kind, action.name) for action in plan.actions]
+
+
+def test_an_offline_identity_is_made_and_not_logged_in(rig):
+    rig.apply(brannoc("state: offline"))
+    assert len(rig.rows) == 1 and not rig.online
+    assert rig.diff().converged
+
+
+def test_one_that_leaves_the_file_is_logged_out_kept_and_found_again(rig):
+    rig.apply(brannoc())
+    guid = rig.world.guid("Brannoc")
+    rig.apply(BRISK)
+    assert not rig.online and list(rig.rows) == [guid]
+    assert steps(rig.diff(brannoc())) == [("login", "Brannoc")]
+
+
+def test_a_renamed_key_is_a_new_character_and_the_diff_warns(rig):
+    rig.apply(brannoc())
+    plan = rig.diff(brannoc(name="Brannok"))
+    assert steps(plan) == [("create", "Brannok"), ("login", "Brannok"), ("logout", "Brannoc")]
+    assert "A renamed key is a new character" in plan.notes[0]
+
+
+def test_a_name_that_a_human_holds_blocks_that_identity_alone(rig):
+    rig.world.add_human("Brannoc")
+    rig.apply(
+        "identities: {BRANNOC: {race: dwarf, class: warrior}, Ulla: {race: orc, class: rogue}}"
+    )
+    assert rig.online == {"Ulla"}
+    assert [blocked.name for blocked in rig.plan.blocked] == ["Brannoc"]
+    assert not rig.status["converged"]
+
+
+def test_a_reserved_name_is_blocked(rig):
+    rig.databases.insert("reserved_name", {"name": "brannoc"})
+    plan = rig.diff(brannoc())
+    assert not plan.actions and "reserves" in plan.blocked[0].message
+
+
+@pytest.mark.parametrize(
+    "kind,what",
+    [("race: human, class: warrior", "race"), ("race: dwarf, class: priest, spec: holy", "class")],
+)
+def test_a_changed_race_or_class_is_reported_and_never_converted(rig, kind, what):
+    rig.apply(brannoc("spec: arms"))
+    rig.apply(brannoc(kind=kind))
+    player = rig.world.player("Brannoc")
+    assert (player.race, player.class_id) == (3, 1)
+    assert what in rig.plan.notes[0] and "never converted" in rig.plan.notes[0]
+
+
+def test_an_edit_shows_field_by_field_and_is_applied_once(rig):
+    rig.apply(brannoc("level: 20, spec: arms, personality: {aggression: 0.2}"))
+    edited = brannoc("level: 40, spec: fury, personality: {aggression: 0.9}, gear: {quality: rare}")
+    (update,) = rig.diff(edited).actions
+    assert update.changes == (
+        ("gear.quality", None, "rare"),
+        ("level", 20, 40),
+        ("personality.aggression", 0.2, 0.9),
+        ("spec", "arms", "fury"),
+    )
+    rig.apply(edited)
+    player = rig.world.player("Brannoc")
+    assert (player.level, player.spec) == (40, 1)
+    assert rig.journal(kinds=["update"])[2].before["level"] == 20
+    rig.world.command("character level Brannoc 45")
+    rig.world.restart()
+    rig.skip(3600)
+    assert rig.world.player("Brannoc").level == 45
+    assert rig.diff().converged
+
+
+def test_with_maintenance_an_identity_is_held_at_its_level(rig):
+    rig.apply(brannoc("level: 20, maintenance: true"))
+    rig.world.command("character level Brannoc 45")
+    rig.skip(301)
+    assert rig.world.player("Brannoc").level == 20
+
+
+def test_an_edit_to_an_offline_identity_waits_for_its_next_login(rig):
+    rig.apply(brannoc("level: 20"))
+    rig.apply(brannoc("level: 30, state: offline"))
+    assert rig.diff().converged
+    rig.apply(brannoc("level: 30"))
+    assert rig.world.player("Brannoc").level == 30
+
+
+def test_a_paused_identity_stays_online_still_and_able_to_fight_back(rig):
+    rig.apply(brannoc("state: paused"))
+    player = rig.world.player("Brannoc")
+    where = player.position
+    rig.skip(6 * 3600)
+    assert player.position == where and "stay" in player.strategies
+    assert not any("passive" in each for each in player.ai.strategies)
+    rig.stop_engine()
+    assert rig.diff().converged
+    rig.world.restart()
+    rig.start_engine()
+    rig.converge()
+    assert "stay" in rig.world.player("Brannoc").strategies and rig.bots["Brannoc"].paused
+    rig.apply(brannoc())
+    assert not rig.bots["Brannoc"].paused and rig.journal(kinds=["move"])
+
+
+def test_retirement_is_final_and_never_a_deletion(rig):
+    rig.apply(brannoc())
+    assert [a.irreversible for a in rig.diff(brannoc("state: retired")).actions] == [False, True]
+    rig.apply(brannoc("state: retired"))
+    assert not rig.online and rig.bots["Brannoc"].retired
+    for state in ("online", "deleted"):
+        rig.apply(ALLOWED + brannoc(f"state: {state}"))
+        assert "retired" in rig.plan.blocked[0].message
+        assert len(rig.rows) == 1 and not rig.online
+    assert rig.journal(name="Brannoc", kinds=["create"])
+
+
+def test_deletion_logs_out_then_erases_then_forgets(rig):
+    rig.apply(brannoc())
+    rig.apply(ALLOWED + brannoc("state: deleted"))
+    assert not rig.rows and not rig.bots and not rig.online
+    assert [(e.kind, e.state) for e in rig.journal(name="Brannoc")][-4:] == [
+        ("logout", "pending"),
+        ("logout", "succeeded"),
+        ("delete", "pending"),
+        ("delete", "succeeded"),
+    ]
+    assert len(rig.databases.rows("account")) == 1
+    assert rig.diff().converged
+
+
+def test_one_that_the_server_s_own_setting_protects_cannot_be_deleted(sqlite_databases, make_rig):
+    rig = make_rig(sqlite_databases, config={"AzerothAI.ProtectedCharacter": "brannoc"})
+    rig.apply(brannoc())
+    rig.apply(ALLOWED + brannoc("state: deleted"))
+    assert rig.online == {"Brannoc"} and "protected" in rig.plan.blocked[0].message
+
+
+def test_a_raid_team_joins_a_human_s_guild_and_is_the_same_after_a_restart(rig):
+    rig.world.add_human("Zaku", online=True)
+    rig.world.guild("Ironbound", "Zaku")
+    names = [f"Raider{a}{b}" for a in "bcdfh" for b in "aeiou"]
+    team = "".join(f"  {name}: {{recipe: raider}}\n" for name in names)
+    recipe = "{race: dwarf, class: paladin, level: 80, guild: ironbound, gear: {quality: epic}}"
+    rig.apply(f"recipes: {{raider: {recipe}}}\nidentities:\n{team}")
+
+    def look():
+        players = map(rig.world.player, names)
+        return [(p.guid, p.guild.name, {s: i.guid for s, i in p.gear.items()}) for p in players]
+
+    before = look()
+    assert {guild for _, guild, _ in before} == {"Ironbound"} and all(gear for *_, gear in before)
+    rig.world.restart()
+    rig.skip(600)
+    assert look() == before
+    assert rig.diff().converged
+
+
+def test_a_guild_that_does_not_exist_is_reported_and_the_rest_goes_on(rig):
+    rig.apply(brannoc("guild: Nowhere"))
+    assert rig.online == {"Brannoc"} and "no guild 'Nowhere'" in rig.plan.blocked[0].message
+
+
+def test_recruitable_by_is_enforced_in_the_game(rig):
+    rig.world.add_human("Zaku", online=True)
+    rig.apply(brannoc("recruitable_by: nobody"))
+    assert not rig.world.invite("Zaku", "Brannoc")
+    rig.apply(brannoc("recruitable_by: anyone"))
+    assert rig.world.invite("Zaku", "Brannoc")
