@@ -62,7 +62,7 @@ def run_demo(path: Path | None, *, stay: bool) -> None:
             )
             return
         _step("realmctl serve")
-        click.echo(_invitation(path, env_file))
+        click.echo(_invitation(path, env_file, settings))
         logs.configure()
         host.engine.listeners.append(logs.log_entry)
         host.follow(FolderSource(path))
@@ -95,7 +95,7 @@ def _step(command: str) -> None:
     click.secho(f"\n$ {command}", bold=True)
 
 
-def _invitation(path: Path, env_file: Path) -> str:
+def _invitation(path: Path, env_file: Path, settings: Settings) -> str:
     realmctl = f"realmctl --env-file {env_file}"
     return (
         f"Now edit a file in {path} and save: raise a pool's number, or add an identity.\n"
@@ -103,5 +103,6 @@ def _invitation(path: Path, env_file: Path) -> str:
         f"  {realmctl} why Brannoc\n"
         f"  {realmctl} day Ysolwen\n"
         f'  {realmctl} gm --yes "sim restart"\n\n'
+        f"The dashboard is at {settings.url}/ and this demo's token is {settings.operator_token}\n"
         "Ctrl-C ends the demo, and the simulated realm with it.\n"
     )

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
 )
+from sqlalchemy.dialects.mysql import LONGBLOB, MEDIUMTEXT
 
 #: The newest migration.
 SCHEMA_VERSION = "1"
@@ -23,6 +24,7 @@ VERSION_TABLE = "realmctl_schema"
 metadata = MetaData()
 
 _Json = JSON(none_as_null=True)
+_LongText = Text().with_variant(MEDIUMTEXT, "mysql")
 
 
 def _table(name: str, *columns: Column[Any]) -> Table:
@@ -40,7 +42,7 @@ def _bot() -> Column[str]:
 state = _table(
     "state",
     Column("name", String(48), primary_key=True),
-    Column("value", LargeBinary(2**32 - 1), nullable=False),
+    Column("value", LargeBinary().with_variant(LONGBLOB, "mysql"), nullable=False),
 )
 accounts = _table(
     "accounts",
@@ -59,7 +61,7 @@ bots = _table(
     Column("account", BigInteger, nullable=False),
     Column("created", BigInteger, nullable=False),
     Column("guid", BigInteger),
-    Column("declared", Text(2**24 - 1).with_variant(Text, "sqlite"), nullable=False),
+    Column("declared", _LongText, nullable=False),
     Column("owed", String(64), nullable=False),
     Column("run", BigInteger, nullable=False),
     Column("replaces", String(48)),
@@ -68,7 +70,7 @@ bots = _table(
 profiles = _table(
     "profiles",
     _bot(),
-    Column("profile", Text(2**24 - 1).with_variant(Text, "sqlite"), nullable=False),
+    Column("profile", _LongText, nullable=False),
 )
 days = _table(
     "days",

@@ -16,12 +16,14 @@ from sqlalchemy import (
     Table,
     Text,
 )
+from sqlalchemy.dialects.mysql import LONGBLOB, MEDIUMTEXT
 
 revision = "1"
 down_revision = None
 
 _metadata = MetaData()
 _Json = JSON(none_as_null=True)
+_LongText = Text().with_variant(MEDIUMTEXT, "mysql")
 
 
 def upgrade() -> None:
@@ -55,7 +57,7 @@ def _bot() -> Column[str]:
 _table(
     "state",
     Column("name", String(48), primary_key=True),
-    Column("value", LargeBinary(2**32 - 1), nullable=False),
+    Column("value", LargeBinary().with_variant(LONGBLOB, "mysql"), nullable=False),
 )
 _table(
     "accounts",
@@ -74,7 +76,7 @@ _table(
     Column("account", BigInteger, nullable=False),
     Column("created", BigInteger, nullable=False),
     Column("guid", BigInteger),
-    Column("declared", Text(2**24 - 1).with_variant(Text, "sqlite"), nullable=False),
+    Column("declared", _LongText, nullable=False),
     Column("owed", String(64), nullable=False),
     Column("run", BigInteger, nullable=False),
     Column("replaces", String(48)),
@@ -83,7 +85,7 @@ _table(
 _table(
     "profiles",
     _bot(),
-    Column("profile", Text(2**24 - 1).with_variant(Text, "sqlite"), nullable=False),
+    Column("profile", _LongText, nullable=False),
 )
 _table(
     "days",
