@@ -106,15 +106,16 @@ class Allow:
 
     async def __call__(self, connection: Connection, _: BaseRouteHandler) -> None:
         role = caller(connection)
-        wanted = f"the {' or '.join(self.roles)} token"
         if role is None:
-            hint = f"send {wanted} as `Authorization: Bearer TOKEN`"
+            hint = "send a valid one as `Authorization: Bearer TOKEN`"
             raise turn_away(connection, "the token is missing or wrong", hint)
         # The script has one request in flight, and holding it back would only lose events.
         if role is not Role.BRIDGE:
             connection.app.state.service.rates.spend(role)
         if role not in self.roles:
-            raise Refusal(403, f"the {role} token is not good for this route", f"use {wanted}")
+            # It doesn't say which would be, since a resident must not learn of the other lane.
+            hint = "each token has routes of its own"
+            raise Refusal(403, f"the {role} token is not good for this route", hint)
 
 
 def allow(*roles: Role) -> Allow:

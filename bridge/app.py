@@ -1,6 +1,6 @@
 """The Litestar application."""
 
-from litestar import Litestar, Router
+from litestar import Litestar, Router, get
 from litestar.datastructures import State
 from litestar.di import Provide
 
@@ -8,6 +8,7 @@ from bridge import (
     ale_routes,
     dashboard,
     errors,
+    operator_routes,
     probe_routes,
     read_routes,
     resident_routes,
@@ -17,18 +18,39 @@ from bridge import (
 from bridge.access import same_origin
 from bridge.limits import MAX_BODY_BYTES, BoundedRequest
 from bridge.service import Service
+from reconciler.shipped import shipped
 
-_API = (ale_routes, probe_routes, read_routes, resident_routes, session_routes, steer_routes)
-_API_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+@get(
+    "/api/openapi.json", media_type="application/json", include_in_schema=False, sync_to_thread=True
+)
+def openapi() -> bytes:
+    return (shipped("schemas") / "openapi.json").read_bytes()
+
+
+def api_router() -> Router:
+    modules = (
+        ale_routes,
+        operator_routes,
+        probe_routes,
+        read_routes,
+        resident_routes,
+        session_routes,
+        steer_routes,
+    )
+    return Router(
+        "/",
+        route_handlers=[openapi, *(module.router for module in modules)],
+        response_headers={"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"},
+    )
 
 
 def create_app(service: Service) -> Litestar:
     async def provide() -> Service:
         return service
 
-    api = Router("/", route_handlers=[each.router for each in _API], response_headers=_API_HEADERS)
     return Litestar(
-        route_handlers=[api, dashboard.router],
+        route_handlers=[api_router(), dashboard.router],
         dependencies={"service": Provide(provide)},
         state=State({"service": service}),
         guards=[same_origin],

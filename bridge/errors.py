@@ -22,7 +22,7 @@ class Refusal(RealmctlError):
     """A failure with a status of its own. Any other RealmctlError is 400, or 503 for a database."""
 
     def __init__(
-        self, status: int, message: str, hint: str, headers: dict[str, str] | None = None
+        self, status: int, message: str, hint: str | None, headers: dict[str, str] | None = None
     ) -> None:
         super().__init__(message, hint)
         self.status = status

@@ -9,8 +9,8 @@ from litestar.params import FromQuery, PathParameter, QueryParameter
 from bridge.access import Role, allow
 from bridge.errors import Refusal
 from bridge.service import Served
-from reconciler.engine.operator_record import operation_json
-from reconciler.model.journal import Event, Json, timestamp
+from reconciler.engine.operator_record import event_json, operation_json
+from reconciler.model.journal import Json
 from reconciler.render.journal import entry_json
 from reconciler.render.plan import plan_json
 from reconciler.store import reads
@@ -90,10 +90,6 @@ def operation(service: Served, id: Annotated[str, PathParameter(max_length=64)])
     if found is None:
         raise Refusal(404, "there is no such operation", "planned ones end up in /api/journal")
     return operation_json(found)
-
-
-def event_json(event: Event) -> Json:
-    return {**event._asdict(), "time": timestamp(event.time)}
 
 
 def _unix(moment: datetime | None) -> float | None:

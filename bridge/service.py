@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import TypeVar
 
 from litestar.di import NamedDependency
@@ -11,6 +12,7 @@ from bridge.errors import Refusal
 from bridge.limits import Rates
 from bridge.metrics import Metrics
 from reconciler.engine.engine import Engine
+from reconciler.engine.operator_lane import OperatorLane
 from reconciler.engine.residents import Residents
 from reconciler.engine.session import Session
 
@@ -20,10 +22,13 @@ _ENGINE_WAIT_S = 15
 
 
 class Service:
-    def __init__(self, engine: Engine, tokens: Tokens, residents: Residents) -> None:
+    def __init__(
+        self, engine: Engine, tokens: Tokens, residents: Residents, lane: OperatorLane
+    ) -> None:
         self.engine = engine
         self.tokens = tokens
         self.residents = residents
+        self.lane = lane
         self.sessions = Sessions(engine.now)
         self.rates = Rates(engine.now)
         self.metrics = Metrics(engine)
@@ -34,15 +39,16 @@ class Service:
 
     async def call(self, work: Callable[[Session], T]) -> T:
         """`engine.call` for a route: the event loop goes on serving while it waits."""
-        try:
-            async with asyncio.timeout(_ENGINE_WAIT_S):
-                return await asyncio.wrap_future(self.engine.call(work))
-        except TimeoutError:
-            raise Refusal(
-                503,
-                f"the controller gave no answer in {_ENGINE_WAIT_S} s",
-                "check the journal before you send it again",
-            ) from None
+        return await answer_of(self.engine.call(work))
+
+
+async def answer_of(call: Future[T]) -> T:
+    try:
+        async with asyncio.timeout(_ENGINE_WAIT_S):
+            return await asyncio.wrap_future(call)
+    except TimeoutError:
+        message = f"the controller gave no answer in {_ENGINE_WAIT_S} s"
+        raise Refusal(503, message, "check the journal before you send it again") from None
 
 
 #: The annotation of a route's `service` parameter.

@@ -3,10 +3,12 @@
 Fields that aren't listed pass through, so a newer script's events are kept.
 """
 
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Literal, NotRequired, cast
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, with_config
 from typing_extensions import TypedDict
+
+from reconciler.engine.operator_hazards import redact
 
 Number = Annotated[int, Field(ge=0, le=2**32)]
 Word = Annotated[str, Field(max_length=32)]
@@ -60,6 +62,9 @@ class Event(_EventFields):
 def _complete(event: Event) -> Event:
     if missing := [name for name in _NEEDS.get(event["kind"], ()) if name not in event]:
         raise ValueError(f"a {event['kind']} event needs {', '.join(missing)}")
+    if event["kind"] == "hook":
+        # The command hook reports every GM command, and events are stored.
+        return cast(Event, redact(event))
     return event
 
 

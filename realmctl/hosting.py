@@ -14,10 +14,13 @@ from bridge.access import Tokens
 from bridge.app import create_app
 from bridge.server import Server, listen_on
 from bridge.service import Service
+from realmctl.lane import soap_client
 from realmctl.realm import Realm
 from realmctl.settings import Settings
 from reconciler.engine.engine import Engine
 from reconciler.engine.follower import Follower
+from reconciler.engine.notify import Notifier
+from reconciler.engine.operator_lane import OperatorLane
 from reconciler.engine.residents import Residents
 from reconciler.model.errors import RealmctlError
 from reconciler.source import Source
@@ -42,7 +45,8 @@ class Host:
         since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
         holder = f"realmctl {command} on {socket.gethostname()}, pid {os.getpid()}, since {since}"
         self.engine = Engine(realm.game, realm.store, now=time.time, holder=holder)
-        self.service = Service(self.engine, tokens, Residents(self.engine, settings.llm_url))
+        lane = OperatorLane(self.engine, soap_client(settings), raw=settings.raw_exec_enabled)
+        self.service = Service(self.engine, tokens, Residents(self.engine, settings.llm_url), lane)
         self.stop = threading.Event()
         self._settings = settings
         self._threads: list[threading.Thread] = []
@@ -57,6 +61,9 @@ class Host:
             listener = listener or listen_on(self._settings.listen_host, self._settings.listen_port)
             server = Server(create_app(self.service), listener)
             serving = self._spawn("bridge", server.run, stop_serving)
+            if url := self._settings.notify_url:
+                self.start("notify", Notifier(self.engine, url).run)
+            self.start("soap", self.service.lane.run_soap)
             self.start("engine", self._run_engine)
             try:
                 yield
@@ -83,6 +90,7 @@ class Host:
 
     def _run_engine(self, stop: threading.Event) -> None:
         self.engine.run(stop)
+        self.service.lane.closing = True
         self.engine.land()
 
     def _spawn(self, name: str, task: Task, stop: threading.Event) -> threading.Thread:

@@ -5,9 +5,19 @@ import sys
 
 import structlog
 
-from reconciler.model.journal import Entry, Json, State
+from reconciler.model.journal import RECONCILER, Entry, Json, State
+from reconciler.render.table import printable
 
 log = structlog.get_logger()
+
+
+class _Forward(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        log.log(record.levelno, record.getMessage(), logger=record.name, exc_info=record.exc_info)
+
+
+# Only warnings and worse: below that, httpx logs URLs and zeep whole commands.
+_FROM_LIBRARIES = _Forward(logging.WARNING)
 
 
 def configure(*, as_json: bool = False, level: int = logging.INFO) -> None:
@@ -29,6 +39,7 @@ def configure(*, as_json: bool = False, level: int = logging.INFO) -> None:
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
     )
+    logging.getLogger().addHandler(_FROM_LIBRARIES)
 
 
 def log_entry(entry: Entry) -> None:
@@ -36,12 +47,15 @@ def log_entry(entry: Entry) -> None:
         return
     level = logging.INFO if entry.state is State.SUCCEEDED else logging.WARNING
     fields = {
+        "actor": None if entry.actor == RECONCILER else entry.actor,
         "name": entry.name,
         "pool": entry.pool,
         "reason": entry.reason,
         "detail": entry.detail,
     }
-    log.log(level, f"{entry.kind} {entry.state}", **{k: str(v) for k, v in fields.items() if v})
+    log.log(
+        level, f"{entry.kind} {entry.state}", **{k: printable(v) for k, v in fields.items() if v}
+    )
 
 
 class ConditionLog:

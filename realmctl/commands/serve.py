@@ -61,6 +61,9 @@ def serve(
         with stopping_on_signals(host.stop), host.running():
             mode = host.engine.view.status["mode"]
             logs.log.info("serving", realm=mode, source=source.describe(), address=settings.url)
+            logs.log.info(
+                "the dashboard takes the operator or viewer token", url=f"{settings.url}/"
+            )
             host.follow(source)
             wait_for(host.stop)
     logs.log.info("stopped")

@@ -17,6 +17,7 @@ from litestar.testing import TestClient
 from bridge.access import Tokens
 from bridge.app import create_app
 from bridge.service import Service
+from reconciler.engine.operator_lane import OperatorLane
 from reconciler.engine.residents import Residents
 
 TOKENS = {role: f"{role}-token-for-tests" for role in ("bridge", "operator", "viewer", "resident")}
@@ -26,12 +27,14 @@ WEBHOOK_SECRET = "webhook-secret-for-tests"
 class Api:
     """It serves the rig's present engine, so make another after `rig.start_engine()`."""
 
-    def __init__(self, rig, *, residents=None, **options):
+    def __init__(self, rig, *, residents=None, soap=None, raw=False):
         self.rig = rig
         self.engine = rig.engine or rig.start_engine()
         tokens = Tokens(**TOKENS, webhook_secret=WEBHOOK_SECRET)
         residents = residents or Residents(self.engine, None)
-        self.service = Service(self.engine, tokens, residents, **options)
+        self.service = Service(
+            self.engine, tokens, residents, OperatorLane(self.engine, soap, raw=raw)
+        )
         self.app = create_app(self.service)
         self.client = TestClient(self.app)
         self._caller = ThreadPoolExecutor(1)
