@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Annotated
 
 from litestar import Router, post
-from litestar.params import Parameter
+from litestar.params import FromPath, HeaderParameter
 from pydantic import BaseModel, ConfigDict, Field
 
 from bridge import limits
@@ -42,7 +42,7 @@ class Decision(BaseModel):
 async def act(
     request: AnyRequest,
     service: Served,
-    key: Annotated[str | None, Parameter(header="Idempotency-Key")] = None,
+    key: Annotated[str | None, HeaderParameter(name="Idempotency-Key")] = None,
 ) -> Json:
     action, role = parse(await request.body(), Action), str(caller(request))
     with _with_statuses():
@@ -60,7 +60,7 @@ async def act(
     summary="Have a resident make one decision",
     opt={"body": Decision},
 )
-async def decide(request: AnyRequest, service: Served, name: str) -> Json:
+async def decide(request: AnyRequest, service: Served, name: FromPath[str]) -> Json:
     asked = await limits.parse(Decision, request) if await request.body() else Decision()
     with _with_statuses():
         report = await service.call(

@@ -31,10 +31,9 @@ def decide(name: str, show_prompt: bool, dry_run: bool, output: str) -> int:
             tell(remark)
         wishes = sight.applied_wishes()
         bot = resident_named(sight.inventory.bots, wishes, name)
-        if sight.status:
-            report = _through_service(settings, bot.name, dry_run)
-        else:
-            tell("No service is running, so nothing will be done; `realmctl serve` starts one.")
+        report = _through_service(settings, bot.name, dry_run) if sight.status else None
+        if report is None:
+            tell("No service answers, so nothing will be done; `realmctl serve` starts one.")
             report = rehearse(realm.store, sight, wishes, bot, settings.llm_url)
     if not show_prompt:
         del report["prompt"]
@@ -45,23 +44,28 @@ def decide(name: str, show_prompt: bool, dry_run: bool, output: str) -> int:
     return ERROR if report["refused"] else DONE
 
 
-def _through_service(settings: "Settings", name: str, dry_run: bool) -> "Json":
+def _through_service(settings: "Settings", name: str, dry_run: bool) -> "Json | None":
     import httpx
 
     from reconciler.engine.residents import LONGEST_DECISION_S
 
-    _, token = settings.require_service()
+    if not settings.operator_token:
+        raise RealmctlError("ALE_OPERATOR_TOKEN is not set", "set it to the running service's")
     try:
         response = httpx.post(
             f"{settings.url}/api/residents/{name}/decide",
             json={"dry_run": dry_run},
-            headers={"Authorization": f"Bearer {token}"},
+            headers={"Authorization": f"Bearer {settings.operator_token}"},
             timeout=httpx.Timeout(5, read=LONGEST_DECISION_S),
             trust_env=False,
         )
         reply: Json = response.json()
-    except (httpx.HTTPError, ValueError) as error:
-        raise RealmctlError(f"can't use the service: {error}", "check REALMCTL_URL") from None
-    if response.is_error:
-        raise RealmctlError(reply["message"], reply["hint"])
+        if "decision" not in reply:
+            raise RealmctlError(reply["message"], reply["hint"])
+    except httpx.ConnectError:
+        # A service that was killed leaves its heartbeat for a while.
+        return None
+    except (httpx.HTTPError, ValueError, LookupError, TypeError):
+        hint = "check REALMCTL_URL; `realmctl journal` says whether anything was done"
+        raise RealmctlError("the service gave no usable answer", hint) from None
     return reply

@@ -225,20 +225,18 @@ class Residents:
         threading.Thread(target=ask, name="resident", daemon=True).start()
 
     def _finish(self, session: Session, thought: _Thought) -> None:
-        cue, outcome = thought.cue, None
+        cue = thought.cue
+        del self._thoughts[cue.key]
         try:
-            outcome = self._carry_out(session, thought)
-        except RealmctlError as error:
-            del self._thoughts[cue.key]
-            self._give_up(session, cue, error, thought)
-        if outcome:
-            del self._thoughts[cue.key]
-            if cue.asker:
+            deed = self._carry_out(session, thought)
+            if deed is None:
+                self._thoughts[cue.key] = thought
+            elif cue.asker:
                 session.commit()
-                done = not cue.dry_run
-                cue.asker.set_result(
-                    report(thought.settings, thought.situation, outcome, done=done)
-                )
+                told = report(thought.settings, thought.situation, deed, done=not cue.dry_run)
+                cue.asker.set_result(told)
+        except RealmctlError as error:
+            self._give_up(session, cue, error, thought)
 
     def _carry_out(self, session: Session, thought: _Thought) -> Deed | None:
         """None while the answer, or its turn to speak, is still to come."""

@@ -1,6 +1,7 @@
 """The safe lane's short list, and the one check that every choice passes."""
 
 import unicodedata
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -85,7 +86,9 @@ C = TypeVar("C", bound=Choice)
 
 def parse(text: str | bytes, model: type[C]) -> C:
     try:
-        return model.model_validate_json(text)
+        return model.model_validate_json(
+            text.removeprefix(BOM_UTF8) if isinstance(text, bytes) else text
+        )
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))

@@ -61,8 +61,8 @@ def place_name(catalog: Mapping[int, Zone], zone_id: int) -> str:
 
 def as_data(text: str, most: int = MAX_QUOTED) -> str:
     """Someone else's words as one bounded line, which can close no quotation and no chat turn."""
-    line = one_line(_MARKUP.sub("", text)).replace('"', "'")
-    return _UNMENTIONABLE.sub("luck", re.sub(r"[<>]", "", line))[:most]
+    line = one_line(re.sub("[<>]", "", _MARKUP.sub("", text))).replace('"', "'")
+    return _UNMENTIONABLE.sub("luck", line)[:most]
 
 
 def words_in(memory: Memory) -> str:
@@ -83,8 +83,8 @@ def impressions(event: Json, catalog: Mapping[int, Zone], now: float) -> Iterato
     if kind == GROUP:
         yield from _grouping(event, who, catalog, now)
     elif who.flags & BOT:
-        # A level that maintenance took back is nothing to remember.
-        if kind in _DEEDS and who.level > event.get("old", 0):
+        # Levels are earned one at a time; any other change was made for it.
+        if kind in _DEEDS and (kind != "level" or event.get("old") == who.level - 1):
             sentence, quiet_s = _DEEDS[kind]
             by = as_data(str(event.get("by", "something")), 60)
             text = sentence.format(level=who.level, place=place, by=by)
