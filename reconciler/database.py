@@ -13,7 +13,9 @@ CONNECT_TIMEOUT_S = 5
 QUERY_TIMEOUT_S = 30
 
 _GRANT = "grant what sql/grants lists for this user; `realmctl doctor` says what is missing"
+_UNREACHABLE = "start MySQL, or correct the address in {setting}"
 _HINTS = {
+    **dict.fromkeys((2002, 2003, 2006, 2013), _UNREACHABLE),
     1044: _GRANT,
     1045: "check the user and password in {setting}",
     1049: "check the database's name in {setting}",
@@ -21,7 +23,6 @@ _HINTS = {
     1143: _GRANT,
     1146: "check that {setting} names the right database",
 }
-_UNREACHABLE = "start MySQL, or correct the address in {setting}"
 
 
 class DatabaseError(RealmctlError):
@@ -81,8 +82,8 @@ class Database:
         self.engine.dispose()
 
     def _explain(self, error: DBAPIError) -> DatabaseError:
-        details = error.orig.args if error.orig and error.orig.args else (None, "no reply")
-        hint = _HINTS.get(details[0], _UNREACHABLE) if self.is_mysql else "check {setting}"
+        details = error.orig.args if error.orig and error.orig.args else (0, "no reply")
+        hint = _HINTS.get(details[0], "`realmctl doctor` checks {setting} and the rest")
         where = self.url.set(query={}).render_as_string(hide_password=True)
         return DatabaseError(
             f"can't use the database {where}: {details[-1]}", hint.format(setting=self.setting)

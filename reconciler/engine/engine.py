@@ -92,7 +92,6 @@ class Engine:
     def start(self) -> None:
         """Becomes the realm's controller, or raises."""
         self._reporter.mode = self.game.mode()
-        schema.migrate(self.store.database)
         self._take_control()
         self.view = View(self._reporter.status(None, None, None, self.now()))
 
@@ -166,6 +165,7 @@ class Engine:
     def _take_control(self) -> None:
         lock = Lock(self.store.database)
         try:
+            schema.migrate(self.store.database)
             session = self._open_session(lock)
         except BaseException:
             lock.release()

@@ -1,5 +1,6 @@
 """What follows from an operation's end: its journal entry, the inventory, and the next step."""
 
+from reconciler.engine.operator_record import note_outcome
 from reconciler.engine.session import Session
 from reconciler.engine.setbacks import FIGHT
 from reconciler.model.day import Intent, Slot
@@ -12,6 +13,7 @@ _MOVE_RETRY_S = 30
 
 def conclude(session: Session, op: Operation, state: State, detail: str | None = None) -> None:
     if op.entry.actor != RECONCILER:
+        note_outcome(session, op, state, detail)
         session.close(op, state, detail)
     elif op.entry.routine:
         _conclude_routine(session, op, state, detail)

@@ -6,11 +6,11 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, inspect, select
 
 from reconciler.database import Database, DatabaseError
 from reconciler.model.errors import RealmctlError
-from reconciler.store import reads, state
+from reconciler.store import reads, state, tables
 
 #: MySQL frees the lock of a host that vanished once its connection has been idle this long.
 _ABANDONED_AFTER_S = 120
@@ -69,7 +69,9 @@ class Lock:
 
 
 def _held_by(db: Connection) -> LockHeld:
-    holder = reads.state(db, state.CONTROLLER).get(state.CONTROLLER, "one that is just starting")
+    # The very first controller takes the lock before it makes the tables.
+    named = reads.state(db, state.CONTROLLER) if inspect(db).has_table(tables.state.name) else {}
+    holder = named.get(state.CONTROLLER, "one that is just starting")
     return LockHeld(
         f"another controller is active on this realm: {holder}",
         "stop it first; a running `realmctl serve` picks up edits by itself",

@@ -101,7 +101,10 @@ def test_the_realm_follows_git_and_one_serve_acts_at_a_time(mysql_url, simulate,
     rivals = [spawn(*follow, REALMCTL_LISTEN=f"127.0.0.1:{free_port()}") for _ in range(2)]
     loser = eventually(lambda: next((p for p in rivals if p.poll() is not None), None))
     (winner,) = set(rivals) - {loser}
-    assert loser.returncode == 2 and f"pid {winner.pid}" in loser.log.read_text()
+    assert loser.returncode == 2 and "another controller is active" in loser.log.read_text()
+    eventually(lambda: status(realmctl)["controller"])
+    latecomer = spawn(*follow)
+    assert latecomer.wait(PATIENCE_S) == 2 and f"pid {winner.pid}" in latecomer.log.read_text()
     winner.kill()
     winner.wait()
 
