@@ -8,12 +8,8 @@ from pathlib import Path
 from realmctl.setup.initialise import Initialised
 from realmctl.setup.server import CONTAINER_HOME, DOCKER_HOST, Server
 from reconciler.game.conf import variable_name
-
-_RANDOM_BOTS_OFF = {
-    "AiPlayerbot.RandomBotAutologin": "0",
-    "AiPlayerbot.MinRandomBots": "0",
-    "AiPlayerbot.MaxRandomBots": "0",
-}
+from reconciler.game.playerbots import account_prefix
+from reconciler.plan.adoption import RANDOM_BOTS_OFF
 
 
 def as_json(result: Initialised) -> str:
@@ -86,9 +82,9 @@ def _ways_forward(result: Initialised) -> Iterator[str]:
         yield "Also set this, or every bot is logged out once the last human leaves:\n"
         yield from _settings(server, {"AiPlayerbot.DisabledWithoutRealPlayer": "0"}, indent=5)
     yield "\nIn their place: set these, and restart the worldserver:\n"
-    yield from _settings(server, _RANDOM_BOTS_OFF, indent=5)
-    prefix = server.config.text("AiPlayerbot.RandomBotAccountPrefix", "rndbot")
-    yield "\nThen set the targets, and keep the characters that players already know:\n"
+    yield from _settings(server, dict(RANDOM_BOTS_OFF), indent=5)
+    prefix = account_prefix(server.config)
+    yield "\nThen keep the characters that players already know, before you raise the targets:\n"
     yield f"     realmctl adopt --account-prefix {prefix} --pool persistent"
     yield "\nLeave AiPlayerbot.DeleteRandomBotAccounts at 0: it would erase adopted bots too."
 

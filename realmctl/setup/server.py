@@ -1,12 +1,12 @@
 """An existing server as seen from this machine: its configuration, and how to reach it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from realmctl.setup.addresses import DatabaseInfo, local_host, local_url
-from reconciler.game.conf import Option, ServerConfig, read_server_config
+from reconciler.game.conf import Option, ServerConfig, read_server_config, variable_name
 from reconciler.model.errors import RealmctlError
 
 if TYPE_CHECKING:
@@ -105,3 +105,21 @@ class Server:
         )
         address = self.container.published(port) if self.container else (host, port)
         return Option(local_url(*address), self.config.origin("SOAP.Enabled")) if address else None
+
+
+def how_to_set(server: Server | None, values: Iterable[tuple[str, str]]) -> str:
+    """The lines that give the server these settings, and the place for each."""
+    if server and server.compose and server.container:
+        head = (
+            f"set this in the environment of {server.container.name} in "
+            f"{server.compose.override_file}, and run `docker compose up -d`:"
+        )
+        return "\n".join([head, *(f'  {variable_name(key)}: "{value}"' for key, value in values)])
+    lines = ["set this, and restart the worldserver:"]
+    for key, value in values:
+        option = server.config.get(key) if server else None
+        # The server reads any key from this file, and a module's own .conf may not exist.
+        home = server.config.files[0] if server else "the server's .conf files"
+        place = f"in place of {option.origin}" if option else f"in {home}"
+        lines += [f"  # {place}", f"  {key} = {value}"]
+    return "\n".join(lines)
