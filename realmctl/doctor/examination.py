@@ -1,0 +1,187 @@
+"""Runs every check in turn. One that fails stops only those that depend on it."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from difflib import get_close_matches
+from pathlib import Path
+
+from realmctl.doctor import lua_bridge, playerbots, server_files, services
+from realmctl.doctor.databases import check_databases
+from realmctl.doctor.findings import Finding, failed, failure, ok, skipped, warning
+from realmctl.realm import open_realm
+from realmctl.settings import Settings
+from reconciler.database import Database
+from reconciler.engine.observe import Sight
+from reconciler.game.candidates import account_names
+from reconciler.game.playerbots import read_manager
+from reconciler.model.errors import RealmctlError
+from reconciler.model.journal import Json
+from reconciler.model.names import canonical
+from reconciler.model.problems import InvalidRealm
+from reconciler.model.realm import Provider, Realm
+from reconciler.plan.adoption import GameAccount
+from reconciler.residents.ollama import DEFAULT_MODEL
+from reconciler.source import load
+from reconciler.store import schema
+from reconciler.store.tables import SCHEMA_VERSION
+
+
+def examine(
+    load_settings: Callable[[], Settings],
+    path: Path,
+    wait_s: float,
+    progress: Callable[[str], None],
+) -> Iterator[Finding]:
+    realm = None
+    try:
+        realm = load(path).realm
+        yield ok("realm.valid", f"{path} is valid")
+    except InvalidRealm as error:
+        yield failure("realm.invalid", str(error), "correct it; `realmctl validate` checks again")
+    except RealmctlError as error:
+        yield failed("realm.invalid", error)
+    try:
+        settings = load_settings()
+    except RealmctlError as error:
+        yield failed("settings.invalid", error)
+    else:
+        yield from _Examination(settings, realm, wait_s, progress).run()
+
+
+class _Examination:
+    def __init__(
+        self,
+        settings: Settings,
+        realm: Realm | None,
+        wait_s: float,
+        progress: Callable[[str], None],
+    ) -> None:
+        self._settings = settings
+        self._realm = realm
+        self._wait_s = wait_s
+        self._progress = progress
+        self._may_listen = False
+        self._readable: set[str] = set()
+        self._sight: Sight | None = None
+
+    def run(self) -> Iterator[Finding]:
+        checks: dict[str, Callable[[], Iterable[Finding]]] = {
+            "settings": self._tokens,
+            "database": self._databases,
+            "store": self._store,
+            "protected": self._protected,
+            "playerbots": self._playerbots,
+            "soap": lambda: [services.check_soap(self._settings)],
+            "ollama": self._ollama,
+            # Last, since it may wait.
+            "bridge": self._bridge,
+        }
+        for area, check in checks.items():
+            try:
+                yield from check()
+            except RealmctlError as error:
+                yield failed(f"{area}.error", error)
+
+    def _tokens(self) -> Iterator[Finding]:
+        settings = self._settings
+        if not (settings.bridge_token or settings.operator_token):
+            yield warning(
+                "settings.no_tokens",
+                "no tokens are set: enough for `diff` and `status`, not for `apply` or `serve`",
+                "`realmctl init` writes ALE_BRIDGE_TOKEN and ALE_OPERATOR_TOKEN",
+            )
+            return
+        settings.require_service()
+        self._may_listen = True
+        yield ok("settings.valid", "the tokens and the listen address are fit for use")
+
+    def _databases(self) -> list[Finding]:
+        findings, self._readable = check_databases(self._settings)
+        return findings
+
+    def _store(self) -> Iterator[Finding]:
+        if not self._readable >= {"auth", "characters", "store"}:
+            yield skipped("store.unread", "it and the protected names wait for the databases")
+            return
+        with open_realm(self._settings) as realm:
+            version = schema.stored_version(realm.store.database)
+            if version not in (None, SCHEMA_VERSION):
+                message = f"the store has schema {version}, and {SCHEMA_VERSION} is current"
+                yield failure("store.old", message, "run `realmctl db migrate`")
+                return
+            self._sight = realm.look()
+        if version is None:
+            yield ok("store.absent", f"no tables yet in this {self._sight.mode} realm; none needed")
+        else:
+            count = len(self._sight.inventory.bots)
+            yield ok("store.current", f"schema {version}, {count} bots, a {self._sight.mode} realm")
+
+    def _protected(self) -> Iterator[Finding]:
+        realm, server = self._realm, self._settings.server
+        if self._sight is None:
+            return
+        places = dict.fromkeys(realm.protected if realm else (), "the realm's `protected`")
+        if server:
+            key = "AzerothAI.ProtectedCharacter"
+            for name in re.findall(r"[^\W\d_]+", server.config.text(key)):
+                places[canonical(name)] = server.config.origin(key)
+        known = {row.name for row in self._sight.observed.roster.characters.values()}
+        known.update(realm.identities if realm else ())
+        for name in sorted(places.keys() - known):
+            close = get_close_matches(name, known, n=1)
+            yield warning(
+                "protected.unknown",
+                f"{name} is protected, but no character has that name",
+                f"correct it in {places[name]}" + (f"; did you mean {close[0]}?" if close else ""),
+            )
+        if places and places.keys() <= known:
+            yield ok("protected.known", "every protected name is a character's")
+
+    def _playerbots(self) -> Iterator[Finding]:
+        settings, server = self._settings, self._settings.server
+        bots = self._sight.inventory.bots.values() if self._sight else ()
+        adopted = [bot for bot in bots if bot.adopted]
+        if server:
+            yield from playerbots.check_settings(server, self._realm, bool(adopted))
+        if not (adopted and settings.playerbots_db and "playerbots" in self._readable):
+            return
+        with (
+            open_realm(settings) as realm,
+            closing(Database(settings.playerbots_db, "REALMCTL_PLAYERBOTS_DB")) as database,
+        ):
+            manager = read_manager(database, server.config if server else None)
+            names = account_names(realm.game.auth)
+        pairs = [(bot, GameAccount(bot.account, names.get(bot.account, ""))) for bot in adopted]
+        yield from playerbots.check_adopted(manager, pairs, server)
+
+    def _ollama(self) -> Iterator[Finding]:
+        if self._realm and self._realm.residents.provider is Provider.OLLAMA:
+            model = self._realm.residents.model or DEFAULT_MODEL
+            yield services.check_ollama(self._settings.llm_url, model)
+
+    def _bridge(self) -> Iterator[Finding]:
+        settings, wait_s = self._settings, self._wait_s
+        if status := self._sight and self._sight.status:
+            live = [*lua_bridge.through_controller(settings, status, self._status, wait_s)]
+        elif self._may_listen:
+            live = [*lua_bridge.by_listening(settings, wait_s, self._progress)]
+        else:
+            live = [skipped("bridge.no_tokens", "it can't be listened for without usable tokens")]
+        if settings.server is None:
+            yield warning(
+                "server.unknown",
+                "the server's configuration was not checked: ALE, the script, Playerbots' settings",
+                "name it in REALMCTL_WORLDSERVER_CONF, or under Docker in REALMCTL_COMPOSE_FILE",
+            )
+        else:
+            called = any(finding.code == lua_bridge.CONNECTED for finding in live)
+            for finding in server_files.check_server(settings, settings.server):
+                if not (called and finding.code in server_files.DISPROVED_BY_A_CALL):
+                    yield finding
+        yield from live
+
+    def _status(self) -> Json | None:
+        with open_realm(self._settings) as realm:
+            return realm.store.running_status(time.time())
