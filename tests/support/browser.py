@@ -4,6 +4,7 @@ import os
 import shutil
 import threading
 import time
+import warnings
 from contextlib import contextmanager
 
 import pytest
@@ -23,6 +24,8 @@ def chromium():
         reason = "NO CHROMIUM, SO THIS TEST DID NOT RUN: put `chromium` on the PATH"
         if os.environ.get("CI"):
             pytest.fail(reason, pytrace=False)
+        # A warning is printed in the summary, and the reason for a skip is not.
+        warnings.warn(reason, stacklevel=1)
         pytest.skip(reason)
     expect.set_options(timeout=PATIENCE_S * 1000)
     with sync_playwright() as playwright:
@@ -32,7 +35,7 @@ def chromium():
 
 
 class Site:
-    """The rig moves only when a test ticks it."""
+    """The service on a port of its own. The rig moves only when a test ticks it."""
 
     def __init__(self, rig):
         self.rig = rig
@@ -86,7 +89,7 @@ class Tab:
     def open(self, address):
         self.page.goto(f"{self.site.url}#/{address}")
         self.page.evaluate("new Promise(requestAnimationFrame)")
-        expect(self.page.locator(".page > .card, .page .card").first).to_be_visible()
+        expect(self.page.locator(".page .card").first).to_be_visible()
         return self.page
 
     def refresh(self):

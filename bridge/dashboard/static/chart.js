@@ -48,7 +48,7 @@ export function chart({ name, history, series, unit = "", cursor, point }) {
     h("figcaption",
       series.map(({ field, label }) =>
         h("span", swatch(field), label, " ", h("b", number(shown[field]), unit))),
-      cursor !== null && h("span.when", clock(shown.time))),
+      (cursor !== null || now - shown.time > step * GAP_STEPS) && h("span.when", clock(shown.time))),
     h(".scale", { "aria-hidden": "true" }, [top, top / 2, 0].map((each) => h("span", number(each)))),
     h(".plot", {
       tabindex: 0, role: "slider", "aria-label": name,
@@ -58,7 +58,7 @@ export function chart({ name, history, series, unit = "", cursor, point }) {
     },
       svg("svg", { viewBox: `0 0 ${SIZE} ${SIZE}`, preserveAspectRatio: "none" },
         svg("path.rules", { d: [0, SIZE / 2, SIZE].map((y) => `M0,${y}H${SIZE}`).join("") }),
-        layers.filter(({ field }) => samples.some((each) => each[field])).map(marks),
+        layers.filter(({ field }) => samples.some((each) => each[field])).map(marks).reverse(),
         cursor !== null && svg("path.cursor", { d: `M${x(shown)},0V${SIZE}` }))),
     h(".times", { "aria-hidden": "true" },
       [start, (start + now) / 2, now].map((time) =>
@@ -78,7 +78,7 @@ function stacked(series) {
 /** A round number above `value` whose half is whole too. */
 function roundUp(value) {
   const power = 10 ** Math.floor(Math.log10(Math.max(value, 10)));
-  return [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10].map((m) => m * power).find((top) => top >= value);
+  return [1, 1.2, 1.6, 2, 2.4, 3, 4, 5, 6, 8, 10].map((m) => m * power).find((top) => top >= value);
 }
 
 function unbroken(samples, longest) {

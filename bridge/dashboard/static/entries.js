@@ -25,11 +25,11 @@ export const entryTable = (entries, { named = true } = {}) =>
 function why({ reason, detail, before, after }) {
   const fields = Object.keys({ ...before, ...after });
   return [
-    reason,
+    fields.length === 0
+      ? reason
+      : h("details", h("summary", reason),
+          fields.map((name) => change(name, before?.[name], after?.[name]))),
     detail && h(".muted", detail),
-    fields.length > 0 &&
-      h("details", h("summary", "Changes"),
-        fields.map((name) => change(name, before?.[name], after?.[name]))),
   ];
 }
 

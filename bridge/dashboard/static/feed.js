@@ -1,10 +1,10 @@
 // The latest of what happened in the world, in sentences.
 
 import { h } from "./dom.js";
-import { clock } from "./format.js";
+import { clock, counted } from "./format.js";
 import { characterLink, empty, sentence } from "./widgets.js";
 
-const SHOWN = 7;
+const SHOWN = 6;
 const BOT = 1;
 // Places in a player's row, as in docs/protocol.md.
 const [NAME, LEVEL, FLAGS] = [2, 3, 6];
@@ -24,11 +24,28 @@ const TELLINGS = {
 /** Takes the events, oldest first, or the error that came in their place. */
 export function feed(events) {
   if (events instanceof Error) return empty("Events can't be read", sentence(events.message));
-  const told = events.filter(({ kind }) => Object.hasOwn(TELLINGS, kind)).slice(-SHOWN).reverse();
-  if (told.length === 0) return empty("All is quiet", "Arrivals, deaths and chat show up here.");
-  return h("ol.feed", told.map(({ id, time, kind, name, data }) =>
-    h("li", { "data-key": id },
-      h("time.muted", clock(time)),
-      h("span", characterLink(name), !(data.who[FLAGS] & BOT) && h("span.tag", "human"),
-        " ", TELLINGS[kind](data)))));
+  const told = events.filter(({ kind }) => Object.hasOwn(TELLINGS, kind));
+  if (told.length === 0) {
+    return empty("Nothing to tell", "The latest events hold no arrival, death or chat.");
+  }
+  const [comings, rest] = [true, false].map((wanted) => told.filter((each) => isTraffic(each) === wanted));
+  // Bots come and go by the hundred, so each of the two takes one line.
+  const crowds = [...Map.groupBy(comings, ({ kind }) => kind).values()].map((all) => ({
+    ...all.at(-1), more: all.length - 1,
+  }));
+  const lines = [...rest, ...crowds].sort((a, b) => b.id - a.id).slice(0, SHOWN);
+  return h("ol.feed", lines.map(line));
+}
+
+const isBot = ({ data }) => Boolean(data.who[FLAGS] & BOT);
+
+const isTraffic = (event) => isBot(event) && ["login", "logout"].includes(event.kind);
+
+function line(event) {
+  const { id, time, kind, name, data, more } = event;
+  return h("li", { "data-key": more ? kind : id },
+    h("time.muted", clock(time)),
+    h("span",
+      characterLink(name), !isBot(event) && h("span.tag.humans", "human"), " ",
+      TELLINGS[kind](data), more > 0 && h("span.muted", `, as did ${counted(more, "other bot")} lately`)));
 }

@@ -19,11 +19,13 @@ import { address, empty, heading, sentence } from "./widgets.js";
 const PAGES = { overview, plan, zones, roster, character, journal, console: operatorConsole };
 const REFRESH_MS = 2000;
 const TYPING_MS = 150;
+const REFUSALS = [400, 404];
 
 const root = document.getElementById("app");
 let state = {};
 let timer;
 let latest = 0;
+let visits = 0;
 
 function visit() {
   if (!state.role) return;
@@ -34,6 +36,7 @@ function visit() {
     query,
     canAct: state.role === "operator",
     draw,
+    refresh: () => refreshIn(0),
     /** Changes the page's query, which the address keeps for links and the Back button. */
     ask(changes) {
       history.replaceState(null, "", address(name, Object.assign(query, changes)));
@@ -45,7 +48,7 @@ function visit() {
     },
   };
   const section = name === "character" ? "roster" : name;
-  const fresh = { data: undefined, problem: null, failure: null, key: location.hash };
+  const fresh = { data: undefined, problem: null, failure: null, key: (visits += 1) };
   Object.assign(state, fresh, { section, page: PAGES[name](app) });
   draw();
   refreshIn(0);
@@ -65,8 +68,9 @@ async function refresh() {
   if (world.reason?.status === 401) return enter("your session has ended");
   state.lost = world.reason?.message;
   state.world = world.value ?? state.world;
-  // While the service is away, what it last said stays, marked as old.
-  if (!state.lost) Object.assign(state, { data: data.value, problem: data.reason });
+  state.problem = data.reason;
+  // Through a passing failure, what was last said stays, marked as old.
+  if (!data.reason || REFUSALS.includes(data.reason.status)) state.data = data.value;
   refreshIn(REFRESH_MS);
   draw();
 }

@@ -7,12 +7,13 @@ import { switchTheme } from "./theme.js";
 import { address, notice, sentence } from "./widgets.js";
 
 const SECTIONS = ["overview", "plan", "zones", "roster", "journal"];
+const OUT_OF_CONTROL = ["DatabaseUnavailable", "NotInControl"];
 const STUCK_AFTER_S = 15;
 
 export const condition = (status, type) => status.conditions.find((each) => each.type === type);
 
 export const brand = () =>
-  h(".brand", h("img", { src: "static/crest.svg", alt: "", width: 28, height: 28 }), "realmctl");
+  h(".brand", h("img", { src: "static/crest.svg", alt: "", width: 28, height: 28 }), h("span", "realmctl"));
 
 export const modeBadge = (mode) => h("span.badge", { class: mode }, mode.toUpperCase());
 
@@ -46,7 +47,7 @@ function planMark(status) {
   return steps > 0 && h("span.mark.busy", number(steps));
 }
 
-function notices({ world, lost, failure, section }) {
+function notices({ world, lost, failure, section, data, problem }) {
   if (lost) {
     const shown = world ? `This is the realm as it was at ${clock(world.at)}. ` : "";
     return notice("bad", "Disconnected", `${capital(lost)}. ${shown}Trying again…`);
@@ -55,12 +56,16 @@ function notices({ world, lost, failure, section }) {
   const { status, realm } = world;
   const bridge = condition(status, "BridgeConnected");
   const source = condition(status, "SourceValid");
+  const stalled = condition(status, "Stalled");
   const toPlan = section !== "plan" && [" ", h("a", { href: address("plan") }, "Open the plan")];
   return [
     failure && notice("bad", "That was not done", sentence(failure)),
+    data && problem && notice("bad", "This page is out of date", sentence(problem.message)),
     realm.idle_s > STUCK_AFTER_S &&
       notice("bad", "The controller is stuck",
         `Its loop last turned ${duration(realm.idle_s)} ago, and everything here is that old.`),
+    OUT_OF_CONTROL.includes(stalled.reason) &&
+      notice("bad", "The controller can't act", sentence(stalled.message), ". What is shown may be old."),
     !bridge.status &&
       notice("warn", "The world is out of sight", sentence(bridge.message),
         ". Who is online, and where, comes from the game's saved rows, which lag."),

@@ -18,9 +18,9 @@ export function timeline({ blocks, minute }) {
           class: block.intent,
           style: `grid-column: span ${block.end - block.start}`,
           title: `${span(block)} ${block.intent}, ${block.zone}`,
-        }, h("span", capital(block.intent))))),
+        }, h("span", h("b", capital(block.intent)), h("span.muted", block.zone))))),
       h(".now", { style: `left: ${(minute / MINUTES) * 100}%` }),
-      h(".times", [0, 6, 12, 18, 24].map((each) => h("span", hour(each))))),
+      h(".times", [0, 3, 6, 9, 12, 15, 18, 21].map((each) => h("span", hour(each))))),
     h("ol.agenda", blocks.map((block) =>
       h("li", { "aria-current": isNow(block) && "time" },
         h("span.muted", span(block)),

@@ -2,7 +2,7 @@
 
 import { queryText } from "./api.js";
 import { h } from "./dom.js";
-import { capital, clock, dateOf, day, valueText } from "./format.js";
+import { capital, clock, dateOf, day, number, valueText } from "./format.js";
 
 export function address(page, query = {}) {
   const search = queryText(query);
@@ -84,5 +84,19 @@ export const checkbox = (label, checked, choose) =>
     h("input", { type: "checkbox", checked, onchange: (event) => choose(event.target.checked) }),
     label);
 
-export const pager = (text, ...buttons) =>
-  h("nav.pager", { "aria-label": "Paging" }, h("span", text), h(".controls", buttons));
+/** Each turn is `[label, act, off]`. */
+export function pager(text, ...turns) {
+  const turn = ([label, act, off]) =>
+    button(label, () => {
+      act();
+      scrollTo(0, 0);
+    }, { off });
+  return h("nav.pager", { "aria-label": "Paging" }, h("span", text), h(".controls", turns.map(turn)));
+}
+
+export function numberedPager(text, { page, pages }, app) {
+  if (pages === 1) return pager(text);
+  return pager(`${text} · page ${number(page)} of ${number(pages)}`,
+    ["Previous", () => app.ask({ page: page - 1 }), page === 1],
+    ["Next", () => app.ask({ page: page + 1 }), page === pages]);
+}

@@ -13,12 +13,12 @@ import {
 export function character({ query: { name = "" } }) {
   return {
     title: name || "Character",
-    load: () => get("dashboard/character", { name }),
-    view({ why, member, profile, day, memories, relationships }) {
+    load: () => Promise.all([get("dashboard/character", { name }), get("journal", { name, limit: 30 })]),
+    view([{ why, member, profile, day, memories, relationships }, { entries }]) {
       const history = card("History",
         h("a", { href: address("journal", { name: why.name, routine: "yes" }) }, "All in the journal"),
-        why.last.length
-          ? entryTable(why.last.toReversed(), { named: false })
+        entries.length > 0
+          ? entryTable(latestOfEach(entries), { named: false })
           : empty("realmctl has done nothing to this character"));
       return [
         banner(why, member, profile),
@@ -36,12 +36,18 @@ export function character({ query: { name = "" } }) {
   };
 }
 
+/** An operation leaves an entry for each state that it passes through. */
+function latestOfEach(entries) {
+  const steps = Map.groupBy(entries.toReversed(), (entry) => entry.operation ?? entry.id);
+  return [...steps.values()].map(([latest]) => latest);
+}
+
 function banner(why, member, profile) {
   const kind = [
     why.level && `Level ${why.level}`, member?.race, profile?.spec, member?.class_name,
   ].filter(Boolean).join(" ");
   return h("header.banner",
-    h(".portrait", { class: member && classColour(member), "aria-hidden": "true" }, [...why.name][0]),
+    h(".portrait", { class: member && classColour(member), "aria-hidden": "true" }, h("span", [...why.name][0])),
     h("",
       h("h1", why.name),
       h("p.lede", kind, why.zone && ` · ${why.zone}`),

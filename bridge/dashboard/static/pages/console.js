@@ -7,13 +7,13 @@ import { outcome } from "../entries.js";
 import { clock, valueText } from "../format.js";
 import { card, empty, field, heading, select, sentence } from "../widgets.js";
 
-const NEEDS_CONFIRMATION = 409;
+const NEEDS_CONFIRMATION = 428;
 const KEPT = 50;
 const LANES = {
   command: {
     label: "Console command",
-    example: "server info",
-    help: "The Lua bridge runs it as the worldserver's console would.",
+    example: "announce The realm restarts at midnight.",
+    help: "The Lua bridge queues it, and sees neither its output nor whether it worked. SOAP does.",
   },
   soap: {
     label: "GM command by SOAP",
@@ -47,7 +47,7 @@ export function operatorConsole(app) {
     recalled = -1;
     app.draw();
     Object.assign(line, await run(lane(), text, mode));
-    app.ask({});
+    app.refresh();
   }
 
   function recall(event) {

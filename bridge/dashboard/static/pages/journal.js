@@ -3,14 +3,14 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { entryTable } from "../entries.js";
-import { button, checkbox, empty, heading, pager, searchBox } from "../widgets.js";
+import { checkbox, empty, heading, pager, searchBox } from "../widgets.js";
 
 const PAGE_SIZE = 50;
 
 export function journal(app) {
   const { query } = app;
   const filter = (name) => (value) => app.ask({ [name]: value, before: null });
-  const turn = (label, before, off) => button(label, () => app.ask({ before }), { off });
+  const turn = (label, before, off) => [label, () => app.ask({ before }), off];
   return {
     title: "Journal",
     load() {

@@ -59,9 +59,10 @@ export function overview(app) {
         get("events", { limit: EVENTS_READ }).then(({ events }) => events, (error) => error),
       ]),
     view([history, events], { status, realm }) {
-      const ready = condition(status, "Ready");
+      const [ready, working] = ["Ready", "Reconciling"].map((type) => condition(status, type));
+      const headline = working.status && working.reason === ready.reason ? working : ready;
       return [
-        heading("Overview", [chip(...reading(ready).reverse()), " ", sentence(ready.message)]),
+        heading("Overview", [chip(...reading(headline).reverse()), " ", sentence(ready.message)]),
         figures(status, realm),
         h(".columns",
           h(".stack", charts(history), card("In the world", null, feed(events))),
@@ -70,6 +71,8 @@ export function overview(app) {
     },
   };
 }
+
+const seesWorld = (status) => condition(status, "BridgeConnected").status;
 
 function reading({ type, status }) {
   const all = CONDITIONS[type];
@@ -83,17 +86,23 @@ function figures(status, realm) {
   const figure = (label, value, note, href) =>
     h(href ? "a.figure-card" : ".figure-card", { href },
       h("span.label", label), h("b", value), h("span.muted", note));
+  // With no plan, the status counts nobody, which is not to say that nobody is there.
+  if (Object.keys(status.pools).length === 0) {
+    return h(".card", empty("The population is unknown", "The conditions below say why."));
+  }
+  const humansNote = !seesWorld(status)
+    ? "By the saved rows"
+    : online.humans > 0 ? "See who, and where" : "Nobody is playing";
   const pooled = sum(Object.values(status.pools).map((pool) => pool.online));
   return h(".figures",
     figure("Bots online", number(online.bots), `${number(pooled)} of them in pools`,
       address("roster", { presence: "online" })),
-    figure("Humans online", number(online.humans), online.humans ? "See who, and where" : "Nobody is playing",
-      address("roster", { group: "human" })),
+    figure("Humans online", number(online.humans), humansNote, address("roster", { group: "human" })),
     figure("World tick",
-      pace.tick_ms === null ? "Unknown" : [number(pace.tick_ms), h("small", " ms")],
+      pace.tick_ms === null ? "–" : [number(pace.tick_ms), h("small", " ms")],
       slowed
         ? `Logins are ${pace.slowdown} times slower`
-        : realm.tick_limit_ms && `Logins slow above ${number(realm.tick_limit_ms)} ms`),
+        : realm.tick_limit_ms && `The limit is ${number(realm.tick_limit_ms)} ms`),
     figure("Steps to go", number(steps),
       status.held ? "More are held for approval" : `${number(status.in_flight)} in flight`,
       address("plan")));
@@ -107,7 +116,7 @@ function pools(status) {
       h("span.count", h("b", number(online)), ` / ${number(target)}`),
       meter(online / target, name.split("/")[0])));
   return card("Pools", "online / target",
-    rows.length ? h("ul.pools", rows) : empty("No realm has been read yet"));
+    rows.length ? h("ul.pools", rows) : empty("Unknown"));
 }
 
 function conditions(status, realm) {
@@ -120,13 +129,14 @@ function conditions(status, realm) {
   })));
 }
 
-function revision({ revision: applied, attempted_revision: attempted, bridge }, realm) {
+function revision(status, realm) {
+  const { revision: applied, attempted_revision: attempted, bridge } = status;
   const commit = realm.revision?.id === applied ? realm.revision : {};
   return card("Revision", null, facts({
     Applied: applied ? h("code", shortId(applied)) : "None yet",
     Commit: commit.subject,
     Author: commit.author,
     "Not applied": attempted !== applied && attempted && h("code", shortId(attempted)),
-    Worldserver: bridge && `up for ${duration(realm.now - bridge.started_at)}`,
+    Worldserver: seesWorld(status) && `up for ${duration(realm.now - bridge.started_at)}`,
   }));
 }

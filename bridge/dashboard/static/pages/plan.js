@@ -4,9 +4,9 @@ import { get } from "../api.js";
 import { confirmed } from "../dialog.js";
 import { h } from "../dom.js";
 import { subject } from "../entries.js";
-import { capital, counted, duration, number, shortId, words } from "../format.js";
+import { capital, counted, duration, number, shortId, sum, words } from "../format.js";
 import {
-  button, card, change, chip, empty, heading, notice, pager, sentence, table,
+  button, change, chip, empty, heading, notice, numberedPager, sentence, table,
 } from "../widgets.js";
 
 const PAGE_SIZE = 50;
@@ -29,16 +29,18 @@ export function plan(app) {
   }
 
   /** The id is the one that was on show, so a change that arrives meanwhile stays held. */
-  function awaiting(title, id, reasons, mode) {
+  function awaiting(title, id, reasons, mode, more) {
     const list = () => reasons.map((reason) => h("p", sentence(reason), "."));
     const question = { mode, title: `Approve ${id}?`, body: list(), action: "Approve" };
     const approve = async () => (await confirmed(question)) && app.act("approve", { id });
     return h(".card.held.warn", { "data-key": id },
       h("header", h("h2", title), h("code.aside", id)),
       h(".reasons", list()),
-      app.canAct
-        ? button("Approve…", approve, { kind: "primary" })
-        : h("p.muted", "An operator has to approve this."));
+      h(".controls",
+        app.canAct
+          ? button("Approve…", approve, { kind: "primary" })
+          : h("p.muted", "An operator has to approve this."),
+        more));
   }
 
   function steps({ actions, total, page, pages, estimated_s: estimate, stall, blocked }, status) {
@@ -47,11 +49,9 @@ export function plan(app) {
         ? empty("No step can be planned", "See above for what stands in the way.")
         : empty("No changes", status.converged ? "The realm is as declared." : "Nothing more is planned."));
     }
-    const turn = (label, to, off) => button(label, () => app.ask({ page: to }), { off });
     const pace = estimate > 0 && !status.suspended ? `, about ${duration(estimate)}` : "";
-    return card("Steps", `${counted(total, "step")}${pace}`,
-      pages > 1 && pager(`Page ${number(page)} of ${number(pages)}`,
-        turn("Previous", page - 1, page === 1), turn("Next", page + 1, page === pages)),
+    return h(".card",
+      numberedPager(`${counted(total, "step")}${pace}`, { page, pages }, app),
       table("steps", COLUMNS, actions, (step) => `${step.kind} ${step.name}`));
   }
 
@@ -64,11 +64,15 @@ export function plan(app) {
       const chores = Object.entries(routine).map(([kind, count]) => `${number(count)} ${kind}`);
       // The notes begin with what is blocked.
       const remarks = notes.slice(blocked.length);
+      // Held steps come after all the others.
+      const firstHeld = Math.floor(sum(Object.values(status.pending)) / PAGE_SIZE) + 1;
+      const toHeld = firstHeld > shown.page &&
+        button("Show the held steps", () => app.ask({ page: firstHeld }));
       return [
         heading("Plan",
           ["Every step from the realm as it is to revision ", h("code", shortId(shown.revision)), "."],
           app.canAct && button(capital(lever), () => app.act(lever), { kind: status.suspended && "primary" })),
-        held && awaiting("Held for approval", id, reasons, status.mode),
+        held && awaiting("Held for approval", id, reasons, status.mode, toHeld),
         stall && awaiting("Stalled", stall.id, [stall.message, stall.hint], status.mode),
         blocked.map(({ name, message, hint }) =>
           notice("bad", `${name} is blocked`, sentence(`${message}; ${hint}`))),
@@ -80,11 +84,13 @@ export function plan(app) {
   };
 }
 
-function why({ reason, irreversible, character: made, changes = [] }) {
+function why({ name, reason, irreversible, character: made, changes = [] }) {
   return [
     reason,
     irreversible && h("span.tag.bad", "can't be undone"),
-    made && h(".muted", `${made.name}, level ${made.level} ${made.race} ${made.spec} ${made.class}`),
+    made &&
+      h(".muted", made.name !== name && `Replaced by ${made.name}. `,
+        `Level ${made.level} ${made.race} ${made.spec} ${made.class}`),
     changes.map((each) => change(each.field, each.old, each.new)),
   ];
 }

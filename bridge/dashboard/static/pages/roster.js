@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { counted, number } from "../format.js";
 import { GROUPS, kindOf, stateChip } from "../members.js";
 import {
-  button, characterLink, empty, heading, pager, searchBox, select, table,
+  characterLink, empty, heading, numberedPager, searchBox, select, table,
 } from "../widgets.js";
 
 const PRESENCES = { "": "Any", online: "Online", offline: "Offline" };
@@ -22,7 +22,6 @@ const COLUMNS = {
 export function roster(app) {
   const { query } = app;
   const filter = (name) => (value) => app.ask({ [name]: value, page: null });
-  const turn = (label, page, off) => button(label, () => app.ask({ page }), { off });
   return {
     title: "Roster",
     load: () => get("dashboard/roster", query),
@@ -34,9 +33,7 @@ export function roster(app) {
         select("Presence", PRESENCES, query.presence, filter("presence")),
         select("Order", ORDERS, query.order, filter("order"))),
       h(".card",
-        pager(`${number(found)} found · page ${number(page)} of ${number(pages)}`,
-          turn("Previous", page - 1, page === 1),
-          turn("Next", page + 1, page === pages)),
+        numberedPager(`${number(found)} found`, { page, pages }, app),
         found > 0
           ? table("members", COLUMNS, members, (member) => member.name)
           : total > 0

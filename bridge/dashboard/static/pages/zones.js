@@ -3,7 +3,9 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { counted, number, sum } from "../format.js";
-import { address, card, checkbox, empty, heading, meter, sentence, table } from "../widgets.js";
+import {
+  address, card, checkbox, chip, empty, heading, meter, sentence, table,
+} from "../widgets.js";
 
 const REGIONS = {
   eastern_kingdoms: "Eastern Kingdoms",
@@ -43,10 +45,10 @@ export function zones(app) {
 const zoneTable = (rows, most) =>
   table("zones", {
     Zone: ["wide", label],
-    Levels: ["tight muted optional", (zone) => zone.levels?.replace("-", "–")],
+    Levels: ["tight muted optional", (zone) => [...new Set(zone.levels?.split("-"))].join("–")],
     Crowd: ["bar", (zone) => meter(crowd(zone) / most, zone.faction)],
     Bots: ["figure", (zone) => figure(zone.bots)],
-    Humans: ["figure", (zone) => figure(zone.humans)],
+    Humans: ["figure", (zone) => (zone.humans ? chip("humans", number(zone.humans)) : figure(0))],
   }, rows, (zone) => zone.id);
 
 const figure = (value) => (value ? number(value) : h("span.muted", "–"));
