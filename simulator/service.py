@@ -37,6 +37,20 @@ _TOKENS = (
 _Commands = queue.SimpleQueue[tuple[str, Future[CommandReply | None]]]
 
 
+class _TickClock:
+    """Real time, read once a tick. A slow tick is then a jump like any other, whereas a clock that
+    ran on while the world caught up with the last one would seem to Lua to go backwards."""
+
+    def __init__(self) -> None:
+        self._now = time.time()
+
+    def __call__(self) -> float:
+        return self._now
+
+    def wind(self) -> None:
+        self._now = max(self._now, time.time())
+
+
 def run(
     dir: Path | str,
     *,
@@ -60,7 +74,7 @@ def run(
     folder.mkdir(parents=True, exist_ok=True)
     env_file, state_file = folder / "realmctl.env", folder / "simulator.json"
     url = "http://" + re.sub(r"^(0\.0\.0\.0|\[::\])?:", "127.0.0.1:", listen)
-    commands = _Commands()
+    commands, clock = _Commands(), _TickClock()
     with ExitStack() as stack:
         stack.enter_context(_sole_use(folder))
         env_file.unlink(missing_ok=True)
@@ -71,7 +85,7 @@ def run(
         bridge = {"AzerothAI.Url": url, "AzerothAI.Token": state["tokens"]["ALE_BRIDGE_TOKEN"]}
         server = Worldserver(
             databases,
-            now=time.time,
+            now=clock,
             transport=RealHttp(),
             config={**bridge, **(config or {})},
             scripts=[script],
@@ -98,7 +112,7 @@ def run(
         _write_private(env_file, f"# A simulated realm. Each start writes this file anew.\n{lines}")
         if on_ready:
             on_ready(env_file)
-        _turn(server, commands, stop)
+        _turn(server, clock, commands, stop)
 
 
 def _new_state() -> dict[str, Any]:
@@ -175,8 +189,9 @@ def _soap_port(wanted: int, databases: Databases, commands: _Commands) -> Iterat
             listener.shutdown()
 
 
-def _turn(server: Worldserver, commands: _Commands, stop: threading.Event) -> None:
+def _turn(server: Worldserver, clock: _TickClock, commands: _Commands, stop: threading.Event) -> None:
     while not stop.wait(server.world.diff_ms / 1000):
+        clock.wind()
         while not commands.empty():
             text, reply = commands.get()
             reply.set_result(scenes.run(server, text))
