@@ -25,7 +25,7 @@ def lane_options(handler: Handler) -> Handler:
         default=60,
         show_default=True,
         metavar="S",
-        help="Drop it if the worldserver hasn't fetched it by then.",
+        help="How long to wait. What the worldserver hasn't fetched by then never runs.",
     )
     return options.yes_option(timeout(options.format_option(handler)))
 

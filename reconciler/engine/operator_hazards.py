@@ -5,8 +5,9 @@ The console takes any unambiguous start of a command's words, in any letter case
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import Any
 
 from reconciler.engine.operator_requests import Command, GlobalCall, PlayerCall, Raw, Request
@@ -27,7 +28,7 @@ _COMMANDS = {
     "pdump load": "crashes the worldserver if the file is malformed",
     "playerbots rndbot clear": _DESTROYS,
     "playerbots rndbot init": _DESTROYS,
-    "playerbots rndbot reload": "can delete every random bot, or crash the worldserver",
+    "playerbots rndbot reload": "reruns Playerbots' start-up, which can delete every random bot",
     "playerbots rndbot reset": _DESTROYS,
     "reload ale": _RELOADS,
     "reset": _DESTROYS,
@@ -58,7 +59,11 @@ _WITH_SECRETS = {
 _LIKE = 0.75
 #: A command can start a text, a line, or a string in Lua source.
 _START = re.compile(r"""(?:^|["']|\[=*\[)[ \t.!]*(?=[A-Za-z])""", re.MULTILINE)
-_FIRST_WORDS = re.compile(r"(?:\S+[ \t]*){1,6}")
+#: A word, and its start up to whatever closes a Lua string.
+_WORD = re.compile(r"""(?=\S)([^\s"'\]]*)\S{0,64}""")
+_WORDS_READ = 5
+_INITIALS = {known[0] for known in _COMMANDS}
+_SECRET_INITIALS = {known[0] for known in _WITH_SECRETS}
 
 
 def hazard(request: Request) -> str | None:
@@ -75,7 +80,7 @@ def hazard(request: Request) -> str | None:
     found += [
         f"`{known}` {harm}"
         for text in texts
-        for words in _commands_in(text)
+        for words in _commands_in(text, _INITIALS)
         for known, harm in _COMMANDS.items()
         if _spells(words, known)
     ]
@@ -114,7 +119,7 @@ def scrub(output: str, command: str) -> str:
 
 
 def _secret_starts(line: str) -> int | None:
-    for words in _commands_in(line):
+    for words in _commands_in(line, _SECRET_INITIALS):
         for known, public in _WITH_SECRETS.items():
             first_secret = len(known.split()) + public
             # A mistyped command does nothing, but its password is a password all the same.
@@ -123,23 +128,23 @@ def _secret_starts(line: str) -> int | None:
     return None
 
 
-def _commands_in(text: str) -> Iterator[list[re.Match[str]]]:
+def _commands_in(text: str, initials: Container[str]) -> Iterator[list[re.Match[str]]]:
+    """The first words of each. The initials spare most texts the work, such as players' chat."""
     for start in _START.finditer(text):
-        if span := _FIRST_WORDS.match(text, start.end(), start.end() + 4096):
-            yield list(re.compile(r"\S+").finditer(text, *span.span()))
+        if text[start.end()].lower() in initials:
+            yield list(islice(_WORD.finditer(text, start.end()), _WORDS_READ))
 
 
 def _spells(words: list[re.Match[str]], known: str, *, typos: bool = False) -> bool:
-    def same(word: str, full: str) -> bool:
-        typed = re.split(r"""["'\]]""", word.lower())[0]
+    def same(word: re.Match[str], full: str) -> bool:
+        typed = word[1].lower()
+        if not typed.startswith(full[0]):
+            return False
         # Playerbots takes anything that starts with one of its words.
-        if typed and (full.startswith(typed) or typed.startswith(full)):
+        if full.startswith(typed) or typed.startswith(full):
             return True
-        return (
-            typos
-            and len(typed) <= len(full) + 2
-            and SequenceMatcher(None, typed, full).ratio() >= _LIKE
-        )
+        near = typos and abs(len(typed) - len(full)) <= 2
+        return near and SequenceMatcher(None, typed, full).ratio() >= _LIKE
 
     fulls = known.split()
-    return len(words) >= len(fulls) and all(map(same, (word[0] for word in words), fulls))
+    return len(words) >= len(fulls) and all(map(same, words, fulls))
