@@ -62,7 +62,9 @@ export function table(kind, columns, rows, keyOf) {
 
 /** Not `disabled`, which would drop the focus of whoever has just pressed it. */
 export const button = (label, act, { kind, off } = {}) =>
-  h("button", { type: "button", class: kind, "aria-disabled": off && "true", onclick: off ? null : act }, label);
+  h("button", {
+    type: "button", class: kind, "aria-disabled": off && "true", onclick: off ? null : act,
+  }, label);
 
 export const field = (label, control) => h("label.field", h("span", label), control);
 

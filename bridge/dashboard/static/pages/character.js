@@ -25,7 +25,7 @@ export function character({ query: { name = "" } }) {
         why.waits_for.length > 0 &&
           notice("busy", "Waits for", why.waits_for.map((text) => h("p", sentence(text)))),
         profile && [
-          card("The day", `${dayText(`${day.date}T12:00`)}, ${day.timezone ?? "the controller's time"}`, timeline(day)),
+          card("The day", dateline(day), timeline(day)),
           h(".halves",
             h(".stack", about(why, profile), bonds(relationships)),
             h(".stack", personality(profile), recollections(memories))),
@@ -35,6 +35,9 @@ export function character({ query: { name = "" } }) {
     },
   };
 }
+
+const dateline = ({ date, timezone }) =>
+  `${dayText(`${date}T12:00`)}, ${timezone ?? "the controller's time"}`;
 
 /** An operation leaves an entry for each state that it passes through. */
 function latestOfEach(entries) {
@@ -47,7 +50,8 @@ function banner(why, member, profile) {
     why.level && `Level ${why.level}`, member?.race, profile?.spec, member?.class_name,
   ].filter(Boolean).join(" ");
   return h("header.banner",
-    h(".portrait", { class: member && classColour(member), "aria-hidden": "true" }, h("span", [...why.name][0])),
+    h(".portrait", { class: member && classColour(member), "aria-hidden": "true" },
+      h("span", [...why.name][0])),
     h("",
       h("h1", why.name),
       h("p.lede", kind, why.zone && ` · ${why.zone}`),

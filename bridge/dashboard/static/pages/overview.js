@@ -40,7 +40,9 @@ export function overview(app) {
   function charts(history) {
     const spans = h(".segments", { role: "group", "aria-label": "Time span" },
       Object.entries(SPANS).map(([value, label]) =>
-        h("button", { "aria-pressed": `${value === span()}`, onclick: () => app.ask({ span: value }) }, label)));
+        h("button", {
+          "aria-pressed": `${value === span()}`, onclick: () => app.ask({ span: value }),
+        }, label)));
     return card("Population", spans,
       history.samples.length === 0
         ? empty("No readings in this span", "The charts fill while the worldserver's bridge is connected.")

@@ -12,7 +12,9 @@ import {
 const PAGE_SIZE = 50;
 const TONES = { create: "good", login: "good", logout: "warn", retire: "bad", delete: "bad" };
 const COLUMNS = {
-  Step: ["tight", (step) => [chip(TONES[step.kind] ?? "busy", step.kind), step.held && h("span.tag.warn", "held")]],
+  Step: ["tight", ({ kind, held }) => [
+    chip(TONES[kind] ?? "busy", kind), held && h("span.tag.warn", "held"),
+  ]],
   Name: ["tight", subject],
   Pool: ["tight muted", (step) => step.pool && words(step.pool)],
   Why: ["wide", why],
@@ -71,7 +73,8 @@ export function plan(app) {
       return [
         heading("Plan",
           ["Every step from the realm as it is to revision ", h("code", shortId(shown.revision)), "."],
-          app.canAct && button(capital(lever), () => app.act(lever), { kind: status.suspended && "primary" })),
+          app.canAct &&
+            button(capital(lever), () => app.act(lever), { kind: status.suspended && "primary" })),
         held && awaiting("Held for approval", id, reasons, status.mode, toHeld),
         stall && awaiting("Stalled", stall.id, [stall.message, stall.hint], status.mode),
         blocked.map(({ name, message, hint }) =>
