@@ -307,6 +307,34 @@ def _kick(world: World, name: str, *reason: str) -> str:
     return f"Player {player.name} kicked."
 
 
+def _quoted(words: tuple[str, ...]) -> str:
+    if not (match := re.fullmatch('"([^"]+)"|([^" ]+)', " ".join(words))):
+        raise _Refused
+    return match[1] or match[2]
+
+
+@_command("guild create")
+def _guild_create(world: World, leader: str, *name: str) -> str:
+    if not (player := world.players.get(_character(world, leader))):
+        raise _Refused("Player not found!")
+    if player.guild:
+        raise _Refused("Player already has a guild!")
+    if _quoted(name).upper() in world.guilds:
+        raise _Refused(f"The guild name '{_quoted(name)}' is already taken")
+    social.create_guild(world, _quoted(name), player.guid)
+    return ""
+
+
+@_command("guild delete")
+def _guild_delete(world: World, *name: str) -> str:
+    if not (guild := world.guilds.pop(_quoted(name).upper(), None)):
+        raise _Refused
+    for guid in list(guild.ranks):
+        social.leave_guild(world, guid)
+    world.db.write("characters", delete("guild", guildid=guild.id))
+    return ""
+
+
 @_command("saveall")
 def _saveall(world: World) -> str:
     for player in list(world.players.values()):

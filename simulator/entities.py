@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from math import dist, inf
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from simulator.gamedata import CLASSES, RACES, Point, zone_at
+from simulator.gamedata import CLASSES, DEATH_KNIGHT, EBON_HOLD, RACES, Point, zone_at
 from simulator.templates import ItemTemplate, template
 
 if TYPE_CHECKING:
@@ -138,6 +138,8 @@ class Player(Unit):
     at_login: int = 0
     spec: int | None = None
     talent_points: int = 0
+    # The last level that brings no talent point, as of the last time that the core counted.
+    talentless_levels: int = 9
     skills: dict[int, Skill] = field(default_factory=dict, repr=False)
     spells: set[int] = field(default_factory=set, repr=False)
     items: dict[tuple[int, int], Item] = field(default_factory=dict, repr=False)
@@ -161,8 +163,13 @@ class Player(Unit):
         return 0 if self.spec is None else int(CLASSES[self.class_id]["specs"][self.spec]["tab"])
 
     @property
+    def is_initiate(self) -> bool:
+        """A death knight that is still where it started."""
+        return self.class_id == DEATH_KNIGHT and self.position.map == EBON_HOLD
+
+    @property
     def free_talent_points(self) -> int:
-        return max(0, self.level - 9 - self.talent_points)
+        return max(0, self.level - self.talentless_levels - self.talent_points)
 
     @property
     def fixed_level(self) -> bool:

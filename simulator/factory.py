@@ -4,7 +4,14 @@ from dataclasses import dataclass
 
 from simulator import inventory, lifecycle, templates
 from simulator.entities import BAG_SLOTS, BODY, Creature, Player, Skill
-from simulator.gamedata import CLASSES, FLYING_MOUNTS, GROUND_MOUNTS, RIDING
+from simulator.gamedata import (
+    CLASSES,
+    DEATH_GATE,
+    DEATH_KNIGHT,
+    FLYING_MOUNTS,
+    GROUND_MOUNTS,
+    RIDING,
+)
 
 HUNTER = 3
 DEFAULT_QUALITY = 3
@@ -14,8 +21,8 @@ _SLOT_LEVELS = {0: 30, 1: 30, 10: 20, 11: 20, 12: 50, 13: 50} | dict.fromkeys(
 )
 _STARTING_SLOTS = (3, 6, 7, 15)
 _RIDING_RANKS = {20: 33388, 40: 33391, 60: 34090, 70: 34091}
-# Class spells are stand-ins: one for each two levels.
-_CLASS_SPELL = 800_000
+# Class spells are stand-ins: one for each two levels, and the next rank of each ten levels on.
+_CLASS_SPELL, _RANK_LEVELS = 800_000, 10
 
 
 @dataclass(eq=False, slots=True)
@@ -72,8 +79,19 @@ class Factory:
                 lifecycle.learn(bot, spell)
 
     def init_spells(self) -> None:
-        first = _CLASS_SPELL + self.bot.class_id * 1000
-        self.bot.spells.update(range(first, first + self.bot.level + 1, 2))
+        self.init_class_spells()
+        self.init_available_spells()
+
+    def init_class_spells(self) -> None:
+        self.bot.spells.add(_CLASS_SPELL + self.bot.class_id * 1000)
+        if self.bot.class_id == DEATH_KNIGHT:
+            self.bot.spells.add(DEATH_GATE)
+
+    def init_available_spells(self) -> None:
+        """One visit to the trainers, who offer a rank only to someone who has the one before."""
+        first, known = _CLASS_SPELL + self.bot.class_id * 1000, self.bot.spells
+        ranks = range(first, first + self.bot.level + 1, 2)
+        known |= {s for s in ranks if s - _RANK_LEVELS < first or s - _RANK_LEVELS in known}
 
     def init_mounts(self) -> None:
         bot = self.bot
@@ -98,7 +116,7 @@ class Factory:
 
     def clear_everything(self) -> None:
         bot = self.bot
-        lifecycle.set_level(bot, 55 if bot.class_id == 6 else 1)
+        lifecycle.set_level(bot, 55 if bot.class_id == DEATH_KNIGHT else 1)
         lifecycle.reset_talents(bot)
         bot.skills, bot.spells, bot.items = {}, set(), {}
 

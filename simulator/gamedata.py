@@ -32,6 +32,8 @@ ZONES = {zone["id"]: zone for zone in GAME["zones"]}
 STARTS = {(row["race"], row["class"]): Point.of_row(row) for row in GAME["starts"]}
 
 MAX_LEVEL = 80
+# The class, the map on which it starts, and the spell without which it cannot leave that.
+DEATH_KNIGHT, EBON_HOLD, DEATH_GATE = 6, 609, 50977
 CONTINENTS = {0: "Eastern Kingdoms", 1: "Kalimdor", 530: "Outland", 571: "Northrend"}
 
 

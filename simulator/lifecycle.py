@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from simulator import persistence
 from simulator.dbqueue import update
-from simulator.entities import GHOST, Player, Skill
+from simulator.entities import GHOST, Player, Skill, Unit
 from simulator.gamedata import (
     COMPANION_SPELLS,
+    DEATH_GATE,
+    EBON_HOLD,
     FLYING_SPELLS,
     INSTANCES,
     MAX_LEVEL,
@@ -25,6 +27,7 @@ def enter_world(player: Player) -> None:
     world, fire = player.world, player.world.ale.player_event
     for skill in (DEFENSE, UNARMED):
         player.skills.setdefault(skill, Skill(1, 5 * player.level))
+    _count_talents(player)
     fire(34, player)
     fire(16, player, player.free_talent_points)
     if player.guid in world.players:
@@ -96,6 +99,8 @@ def teleport(player: Player, point: Point) -> bool:
     if not is_valid(point):
         world.note(f"TeleportTo: invalid map or invalid coordinates {point} for {player.name}")
         return False
+    if player.is_initiate and point.map != EBON_HOLD and DEATH_GATE not in player.spells:
+        return False
     stop_combat(player)
     player.destination, player.on_flight, player.casting = point, False, False
     if point.map != player.position.map:
@@ -122,6 +127,11 @@ def arrive(player: Player) -> None:
         _announce_zone(player, old_zone)
 
 
+def start_combat(player: Player, enemy: Unit) -> None:
+    player.in_combat = True
+    player.world.ale.player_event(33, player, enemy)
+
+
 def stop_combat(player: Player) -> None:
     player.in_combat = False
     player.world.ale.player_event(34, player)
@@ -132,12 +142,17 @@ def set_level(player: Player, level: int) -> None:
     if level != old:
         player.level = level
         player.health = player.max_health if player.alive else player.health
-        if player.talent_points > max(0, level - 9):
-            reset_talents(player)
+        _count_talents(player)
         fire(16, player, player.free_talent_points)
         fire(13, player, old)
     fire(16, player, player.free_talent_points)
     player.xp = 0
+
+
+def _count_talents(player: Player) -> None:
+    player.talentless_levels = 55 if player.is_initiate else 9
+    if player.talent_points > max(0, player.level - player.talentless_levels):
+        reset_talents(player)
 
 
 def reset_talents(player: Player) -> None:

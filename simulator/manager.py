@@ -1,6 +1,7 @@
 """Playerbots' random bot manager: logging bots in and out."""
 
 from simulator import combat, lifecycle, persistence, playerbots, social
+from simulator.dbqueue import delete, update
 from simulator.entities import NO_XP_GAIN, BotAI, Player
 from simulator.world import World
 
@@ -48,9 +49,24 @@ def _take_charge(bot: Player) -> None:
 
 def _make_room(world: World) -> None:
     """Added bots count against the manager's limit, and it is its own that have to go."""
-    limit = int(world.setup.config.get("AiPlayerbot.MaxRandomBots", 500))
-    if len(world.bots) > limit and (own := world.random_bots & world.bots.keys()):
+    if len(world.bots) > _limit(world) and (own := world.random_bots & world.bots.keys()):
         log_out_bot(world, max(own))
+
+
+def start(world: World) -> None:
+    """The manager forgets whom it had picked. If it may pick again, it picks the same ones here."""
+    chosen = [row["bot"] for row in world.db.rows("playerbots_random_bots", event="add")]
+    if _limit(world) and world.enabled("AiPlayerbot.RandomBotAutologin", True):
+        add_random_bots(world, chosen)
+    else:
+        world.db.write("playerbots", delete("playerbots_random_bots", event="add"))
+    if not _limit(world):
+        unassign = update("playerbots_account_type", {"account_type": 0}, account_type=1)
+        world.db.write("playerbots", unassign)
+
+
+def _limit(world: World) -> int:
+    return int(world.setup.config.get("AiPlayerbot.MaxRandomBots", 500))
 
 
 def add_random_bots(world: World, guids: list[int]) -> None:

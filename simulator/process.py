@@ -82,8 +82,7 @@ class Process:
 
         world.ale.load()
         world.ale.fire("server", 14)
-        chosen = world.db.rows("playerbots_random_bots", event="add")
-        manager.add_random_bots(world, [row["bot"] for row in chosen])
+        manager.start(world)
 
     def tick(self) -> None:
         """Run one world tick at `now()`.

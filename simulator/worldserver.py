@@ -220,8 +220,7 @@ class Worldserver(Process):
 
     def enter_combat(self, name: str) -> None:
         player = self.player(name)
-        player.in_combat = True
-        self.world.ale.player_event(33, player, self._attacker(player, None))
+        lifecycle.start_combat(player, self._attacker(player, None))
 
     def leave_combat(self, name: str) -> None:
         lifecycle.stop_combat(self.player(name))

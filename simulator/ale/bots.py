@@ -220,9 +220,9 @@ def _bind_step(name: str, step: Any) -> None:
 
 for _name, _step in {
     "InitSkills": Factory.init_skills,
-    "InitClassSpells": Factory.init_spells,
-    "InitAvailableSpells": Factory.init_spells,
-    "InitSpecialSpells": Factory.init_spells,
+    "InitClassSpells": Factory.init_class_spells,
+    "InitAvailableSpells": Factory.init_available_spells,
+    "InitSpecialSpells": Factory.init_class_spells,
     "InitMounts": Factory.init_mounts,
     "InitPet": Factory.init_pet,
     "InitAmmo": Factory.init_ammo,

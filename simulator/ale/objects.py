@@ -27,6 +27,8 @@ from simulator.gamedata import CONTINENTS, INSTANCES, Point, is_valid, zone_at
 from simulator.templates import CONTAINER, ItemTemplate
 from simulator.world import World
 
+_WEATHER_STATES = {1: (3, 4, 5), 2: (6, 7, 8), 3: (22, 41, 42)}
+
 
 @dataclass(frozen=True, slots=True)
 class Map:
@@ -65,6 +67,14 @@ def GetMapById(world: World, map_id: U32) -> Map | None:
 @method
 def GetAreaId(place: Map, x: float, y: float, z: float) -> int:
     return zone_at(Point(place.id, x, y, z))
+
+
+@method
+def SetWeather(place: Map, zone: U32, kind: U32, grade: float) -> None:
+    """The kinds 1 to 3 are rain, snow and sandstorm, each in three strengths."""
+    strength = sum(grade >= threshold for threshold in (0.27, 0.4, 0.7))
+    state = _WEATHER_STATES[kind][strength - 1] if strength and kind in _WEATHER_STATES else 0
+    place.world.ale.fire("server", 25, zone, state, grade)
 
 
 def item_guid(item: Item) -> Uint64:

@@ -3,7 +3,18 @@
 from typing import Any
 
 from simulator import combat, inventory, lifecycle, persistence, social, templates
-from simulator.ale.binding import I32, U8, U16, U32, BadArgument, Uint64, getters, method, named
+from simulator.ale.binding import (
+    I32,
+    U8,
+    U16,
+    U32,
+    Achievement,
+    BadArgument,
+    Uint64,
+    getters,
+    method,
+    named,
+)
 from simulator.ale.globals_ import TEAMS
 from simulator.ale.objects import item_guid
 from simulator.entities import BODY, Group, Item, Player, Skill
@@ -97,6 +108,11 @@ def EnvironmentalDamage(player: Player, kind: U32, damage: U32) -> None:
 @method
 def GiveXP(player: Player, amount: U32) -> None:
     lifecycle.give_xp(player, amount)
+
+
+@method
+def SetAchievement(player: Player, achievement: U32) -> None:
+    player.world.ale.player_event(45, player, Achievement(achievement))
 
 
 @method

@@ -6,6 +6,7 @@ from simulator import combat, lifecycle, social
 from simulator.ale.binding import U8, U16, U32, BadArgument, Uint64, getters, method, named
 from simulator.ale.objects import Map
 from simulator.entities import Creature, Player, Unit
+from simulator.factory import creature_near
 from simulator.gamedata import INSTANCES, Point
 
 GRID_SIZE = 533.33333
@@ -185,6 +186,19 @@ def DealDamage(unit: Unit, target: Unit, damage: U32) -> None:
 @method
 def Kill(unit: Unit, target: Unit) -> None:
     combat.kill(unit, target)
+
+
+@method
+def SpawnCreature(player: Player, entry: U32, x: float, y: float, z: float, o: float) -> Creature:
+    """It does nothing by itself, and is gone when the script lets go of it."""
+    creature = creature_near(player, f"Creature {entry}")
+    creature.entry, creature.position = entry, Point(player.position.map, x, y, z, o)
+    return creature
+
+
+@method
+def SetInCombatWith(player: Player, enemy: Unit) -> None:
+    lifecycle.start_combat(player, enemy)
 
 
 @method

@@ -137,3 +137,13 @@ def test_added_bots_crowd_random_bots_out(make_realm):
     realm.run(60, step=60)
     assert len(realm.players) == 3
     assert "Arthas" in realm.players
+
+
+@pytest.mark.parametrize("setting,account_type", [("RandomBotAutologin", 1), ("MaxRandomBots", 0)])
+def test_a_start_with_random_bots_off_forgets_who_was_picked(realm, setting, account_type):
+    realm.add_random_bots(3, chosen=3)
+    realm.config[f"AiPlayerbot.{setting}"] = 0
+    realm.restart()
+    realm.run()
+    assert (realm.players, realm.databases.rows("playerbots_random_bots")) == ({}, [])
+    assert realm.databases.rows("playerbots_account_type")[0]["account_type"] == account_type
