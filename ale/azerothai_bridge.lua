@@ -1614,21 +1614,24 @@ do
         return found
     end
 
-    local function put_back(player, slot, guid)
+    -- Returns the item that belongs in the slot, if the factory has moved it to the bags.
+    local function vacate(player, slot, guid)
         local worn = player:GetEquippedItemBySlot(slot)
-        if worn and worn:GetGUID() == guid then return end
+        if worn and worn:GetGUID() == guid then return nil end
         local own = player:GetItemByGUID(guid)
-        if not own then return end
-        if worn then player:RemoveItem(worn, worn:GetCount()) end
-        player:EquipItem(own, slot)
+        if own and worn then player:RemoveItem(worn, worn:GetCount()) end
+        return own
     end
 
     -- The factory can't fill single slots: it also swaps good items into the bags for new ones.
     -- Those swaps are undone. Its second argument, if true, would destroy all that is worn.
     function kit.mend(player, factory, found)
         factory:InitEquipment(not found.unusable, false)
+        -- All the new items go first: one can be a copy of a unique item from another slot.
+        local displaced = {}
+        for slot, guid in pairs(found.fine) do displaced[slot] = vacate(player, slot, guid) end
         for slot = 0, LAST_WORN_SLOT do
-            if found.fine[slot] then put_back(player, slot, found.fine[slot]) end
+            if displaced[slot] then player:EquipItem(displaced[slot], slot) end
         end
     end
 
@@ -1677,7 +1680,7 @@ end
 
 do
     local NO_XP_GAIN = 0x02000000
-    local TALENTS_FROM = 10
+    local TALENTS_FROM, MAX_RANKS = 10, 20
 
     local function factory(job)
         return CreatePlayerbotFactory(job.player, job.player:GetLevel(), job.build.quality or 0)
@@ -1748,10 +1751,16 @@ do
             tried.abilities = nil
         end
         tried.level = level
-        return try_once(job, "abilities", function() return #player:GetSpells() end, function()
+        local function count() return #player:GetSpells() end
+        return try_once(job, "abilities", count, function()
             local maker = factory(job)
             maker:InitClassSpells()
-            maker:InitAvailableSpells()
+            -- A rank needs the one before it, and each call goes through the trainers' lists once.
+            for _ = 1, MAX_RANKS do
+                local known = count()
+                maker:InitAvailableSpells()
+                if count() == known then break end
+            end
         end)
     end
 

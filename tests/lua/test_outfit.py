@@ -120,6 +120,22 @@ def test_missing_and_unusable_gear_is_replaced_and_the_rest_stays_on(bot, repair
     assert bot.gear[HEAD] is epic
 
 
+def test_a_worn_item_goes_back_on_even_if_a_replacement_would_bar_it(stage, bot, repair):
+    """As a copy of a unique-equipped ring on the other finger does."""
+    stage.server.lua(f"""
+        local equip = Player.EquipItem
+        function Player:EquipItem(item, slot)
+            local other = self:GetEquippedItemBySlot(11)
+            if slot == 10 and other and other:GetGUIDLow() ~= {bot.gear[11].guid} then return end
+            return equip(self, item, slot)
+        end
+    """)
+    rings = bot.gear[10], bot.gear[11]
+    wear(bot, CHEST, quality=3, level=80)
+    assert repair() == ["gear"]
+    assert (bot.gear.get(10), bot.gear.get(11)) == rings
+
+
 def test_new_gear_puts_the_old_in_the_bags(stage, target, bot):
     old = bot.gear[LEGS]
     stage.ok("outfit", target=target, build=BUILD | {"quality": 4}, apply=["gear"])
