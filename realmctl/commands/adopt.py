@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING, TypeVar
 
 import rich_click as click
@@ -121,7 +122,7 @@ def adopt(
                 )
             tell(f"Leaving out the accounts that people use; {_HUMANS_FLAG} takes them too.")
         if not yes:
-            confirm(f"Adopt these {len(adoption.bots)}?")
+            confirm(f"Adopt {render.counted(adoption.bots)}?")
         adopter.adopt(adoption, left_out, actor(), time.time())
         return report.done("Adopted", adoption.bots, realm.look(), wishes)
 
@@ -153,7 +154,7 @@ def release(
     """
     from realmctl.realm import actor, open_realm
     from reconciler.engine import adoption
-    from reconciler.render.adoption import release_notes
+    from reconciler.render.adoption import counted, release_notes
 
     if bool(names) == bool(pool):
         raise click.UsageError("Give either character names, or --pool.")
@@ -165,7 +166,7 @@ def release(
         if dry_run or not bots:
             return report.unchanged()
         if not yes:
-            confirm(f"Release these {len(bots)}?")
+            confirm(f"Release {counted(bots)}?")
         adoption.release(realm.game, realm.store, bots, actor(), time.time())
         return report.done("Released", bots, realm.look(), wishes)
 
@@ -186,10 +187,10 @@ class _Report:
         self._print_json(self._bots, done=False)
 
     def done(self, past: str, bots: Sequence["Bot"], sight: "Sight", wishes: "Wishes") -> None:
-        from reconciler.render.adoption import next_plan_text, target_advice
+        from reconciler.render.adoption import counted, next_plan_text, target_advice
 
         plan = sight.plan(wishes)
-        lines = [f"{past} {len(bots)}.", *target_advice(bots, plan), next_plan_text(plan)]
+        lines = [f"{past} {counted(bots)}.", *target_advice(bots, plan), next_plan_text(plan)]
         click.echo("\n".join(lines), err=self._as_json)
         self._print_json(bots, done=True, next_plan_empty=plan.converged)
 
@@ -226,11 +227,11 @@ def _refusals(adoption: "Adoption", settings: "Settings") -> list[str]:
     from realmctl.setup.server import how_to_set
     from reconciler.render.adoption import some
 
-    return [
-        f"Refused, being {obstacle.reason}: {some(names)}\n  hint: "
-        + (obstacle.hint or how_to_set(settings.server, obstacle.settings)).replace("\n", "\n  ")
-        for obstacle, names in adoption.refused.items()
-    ]
+    by_fix: dict[str, list[str]] = {}
+    for obstacle, names in adoption.refused.items():
+        fix = obstacle.hint or how_to_set(settings.server, obstacle.settings)
+        by_fix.setdefault(fix, []).append(f"Refused {some(names)}: {obstacle.reason}")
+    return ["\n".join([*lines, indent(f"hint: {fix}", "  ")]) for fix, lines in by_fix.items()]
 
 
 def _accounts_without_consent(adoption: "Adoption", yes: bool) -> set[int]:

@@ -112,11 +112,12 @@ class _Examination:
                 yield failure("store.old", message, "run `realmctl db migrate`")
                 return
             self._sight = realm.look()
+        if self._sight.mode == "simulation":
+            yield ok("realm.simulation", "SIMULATION: this is not a real realm")
         if version is None:
-            yield ok("store.absent", f"no tables yet in this {self._sight.mode} realm; none needed")
+            yield ok("store.absent", "no tables yet; the first command that writes makes them")
         else:
-            count = len(self._sight.inventory.bots)
-            yield ok("store.current", f"schema {version}, {count} bots, a {self._sight.mode} realm")
+            yield ok("store.current", f"schema {version}, {len(self._sight.inventory.bots)} bots")
 
     def _protected(self) -> Iterator[Finding]:
         realm, server = self._realm, self._settings.server
@@ -162,25 +163,20 @@ class _Examination:
             yield services.check_ollama(self._settings.llm_url, model)
 
     def _bridge(self) -> Iterator[Finding]:
-        settings, wait_s = self._settings, self._wait_s
-        if status := self._sight and self._sight.status:
-            live = [*lua_bridge.through_controller(settings, status, self._status, wait_s)]
-        elif self._may_listen:
-            live = [*lua_bridge.by_listening(settings, wait_s, self._progress)]
-        else:
-            live = [skipped("bridge.no_tokens", "it can't be listened for without usable tokens")]
-        if settings.server is None:
-            yield warning(
-                "server.unknown",
-                "the server's configuration was not checked: ALE, the script, Playerbots' settings",
-                "name it in REALMCTL_WORLDSERVER_CONF, or under Docker in REALMCTL_COMPOSE_FILE",
-            )
-        else:
-            called = any(finding.code == lua_bridge.CONNECTED for finding in live)
-            for finding in server_files.check_server(settings, settings.server):
-                if not (called and finding.code in server_files.DISPROVED_BY_A_CALL):
-                    yield finding
+        from_files = [*server_files.check_server(self._settings)]
+        guesses = [each for each in from_files if each.code in server_files.DISPROVED_BY_A_CALL]
+        yield from (each for each in from_files if each not in guesses)
+        live = [*self._live_bridge()]
+        if all(each.code != lua_bridge.CONNECTED for each in live):
+            yield from guesses
         yield from live
+
+    def _live_bridge(self) -> Iterable[Finding]:
+        if status := self._sight and self._sight.status:
+            return lua_bridge.through_controller(self._settings, status, self._status, self._wait_s)
+        if self._may_listen:
+            return lua_bridge.by_listening(self._settings, self._wait_s, self._progress)
+        return [skipped("bridge.no_tokens", "it can't be listened for without usable tokens")]
 
     def _status(self) -> Json | None:
         with open_realm(self._settings) as realm:

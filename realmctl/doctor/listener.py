@@ -18,7 +18,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import ValidationError
 
-from bridge.limits import MAX_BODY_BYTES
+from bridge.limits import MAX_BATCH_BYTES
 from bridge.wire import EventBatch
 from reconciler.model.journal import Json
 
@@ -68,7 +68,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         length = self.headers.get("Content-Length", "")
-        body = self.rfile.read(min(int(length), MAX_BODY_BYTES) if length.isdecimal() else 0)
+        body = self.rfile.read(min(int(length), MAX_BATCH_BYTES) if length.isdecimal() else 0)
         if not (heard := self._admit()):
             return
         heard.called = True

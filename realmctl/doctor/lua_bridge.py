@@ -28,7 +28,7 @@ def through_controller(
     while _link(status)["reason"] in ("NeverSeen", "Synchronising") and time.monotonic() < deadline:
         time.sleep(_LOOK_EVERY_S)
         status = read_status() or status
-    yield ok("service.running", f"{status['controller']}")
+    yield ok("service.running", status["controller"])
     for type_, good in (("Stalled", False), ("SourceValid", True), ("ControlPlaneFault", False)):
         if (found := condition(status, type_))["status"] != good:
             yield warning("service.unwell", found["message"], "see `realmctl status`")

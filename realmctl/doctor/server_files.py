@@ -15,7 +15,14 @@ from reconciler.model.errors import RealmctlError
 DISPROVED_BY_A_CALL = ("server.no_ale", "server.script_missing", "server.script_not_mounted")
 
 
-def check_server(settings: Settings, server: Server) -> Iterator[Finding]:
+def check_server(settings: Settings) -> Iterator[Finding]:
+    if (server := settings.server) is None:
+        yield warning(
+            "server.unknown",
+            "the server's configuration was not checked: ALE, the script, Playerbots' settings",
+            "name it in REALMCTL_WORLDSERVER_CONF, or under Docker in REALMCTL_COMPOSE_FILE",
+        )
+        return
     for text in server.config.warnings:
         yield warning("server.ignored_line", text, None)
     yield from _ale(server)

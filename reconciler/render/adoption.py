@@ -26,6 +26,10 @@ def some(names: Sequence[str]) -> str:
     return printable(", ".join(names[:_NAMES_SHOWN])) + f" and {more} more" * (more > 0)
 
 
+def counted(bots: Sequence[Bot]) -> str:
+    return f"{len(bots)} character{'s' * (len(bots) != 1)}"
+
+
 def bot_json(bot: Bot) -> Json:
     made = bot.blueprint
     kind = {"race": RACES[made.race].name, "class": CLASSES[made.class_id].name}
@@ -35,12 +39,17 @@ def bot_json(bot: Bot) -> Json:
 def bots_text(verb: str, bots: Sequence[Bot], *, everything: bool) -> str:
     shown = bots if everything else bots[:_ROWS_SHOWN]
     rows = [
-        (f"  {printable(x['name'])}", f"level {x['level']}", f"{x['race']} {x['class']}", home)
-        for bot in shown
-        for x, home in [(bot_json(bot), bot.pool or "identity")]
+        (
+            f"  {printable(x['name'])}",
+            f"level {x['level']}",
+            x["race"],
+            x["class"],
+            _home(x["pool"]),
+        )
+        for x in map(bot_json, shown)
     ]
-    homes = Counter(bot.pool or "as identities" for bot in bots)
-    counts = ", ".join(f"{count} {home}" for home, count in sorted(homes.items()))
+    homes = Counter(_home(bot.pool) for bot in bots)
+    counts = ", ".join(f"{count} × {home}" for home, count in sorted(homes.items()))
     more = [f"  and {len(bots) - len(shown)} more; --all lists them"] * (len(bots) > len(shown))
     return "\n".join([f"To {verb}: {counts}", table(rows), *more])
 
@@ -111,3 +120,7 @@ def next_plan_text(plan: Plan) -> str:
     parts = [f"{count} {kind}" for kind, count in kinds.items()]
     parts += [f"{len(plan.blocked)} blocked"] * bool(plan.blocked)
     return f"The next plan: {', '.join(parts) or 'it waits for you'}. See `realmctl diff`."
+
+
+def _home(pool: str | None) -> str:
+    return pool or "identity"

@@ -101,6 +101,10 @@ def test_a_hello_that_falls_short(rig, operator, code, old, new):
     assert troubles(findings) == {code: "failure"}
 
 
+def test_a_batch_as_large_as_the_protocol_allows(rig, operator):
+    assert "bindings.present" in examine(rig, operator, lambda body: body.rjust(1 << 20))
+
+
 def test_no_call_at_all(operator):
     assert troubles(operator.doctor(wait=1)) == {"bridge.never_seen": "failure"}
 

@@ -125,6 +125,7 @@ def switch_random_bots_off(rig, operator):
     operator.conf |= RANDOM_BOTS_OFF
     rig.world.config.update(RANDOM_BOTS_OFF)
     rig.world.restart()
+    rig.run(1)
 
 
 def everything_in(databases, *, but=None):
