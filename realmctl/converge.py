@@ -24,6 +24,7 @@ _OUTAGE_S = 60
 _ROWS_FOLLOW_S = 5
 _LOOK_EVERY_S = 0.1
 _REPORT_EVERY_S = 10
+_FAILURES_SHOWN = 5
 _AGAIN = "nothing is lost: run `realmctl apply` again to go on"
 
 
@@ -142,6 +143,7 @@ class _Meter:
     def __init__(self, plan: Plan) -> None:
         self._planned = Counter(action.kind for action in plan.actions)
         self._done: Counter[str] = Counter()
+        self._failures = 0
         self._bar = Progress(
             *(BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()),
             TextColumn("{task.description}", markup=False),
@@ -163,6 +165,10 @@ class _Meter:
     def count(self, entry: Entry) -> None:
         if entry.state is State.SUCCEEDED and entry.kind in self._planned:
             self._done[entry.kind] += 1
+        elif entry.state is State.FAILED and not entry.routine:
+            self._failures += 1
+            if self._failures <= _FAILURES_SHOWN:
+                self._say(f"{entry.kind} {entry.name or ''} failed: {entry.detail or entry.reason}")
 
     def summary(self) -> str:
         done = (f"{self._done[kind]} {kind}" for kind in self._planned if self._done[kind])
@@ -175,5 +181,9 @@ class _Meter:
         quiet = self._bar.console.is_terminal and not trouble
         if not quiet and time.monotonic() - self._reported_at >= _REPORT_EVERY_S:
             self._reported_at = time.monotonic()
-            line = f"{steps}/{self._planned.total()} steps" + (f"; {trouble}" if trouble else "")
-            self._bar.console.print(line, markup=False, highlight=False, soft_wrap=True)
+            failures = self._failures and f"{self._failures} failed tries: see `realmctl journal`"
+            parts = (f"{steps}/{self._planned.total()} steps", failures, trouble)
+            self._say("; ".join(part for part in parts if part))
+
+    def _say(self, line: str) -> None:
+        self._bar.console.print(line, markup=False, highlight=False, soft_wrap=True)

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from reconciler.database import DatabaseError
 from reconciler.model.day import Day
 from reconciler.model.inventory import Account, Bot, Inventory
 from reconciler.model.journal import Entry
@@ -22,6 +23,7 @@ class Ledger:
         self.changes = Changes()
         with lock.transaction() as db:
             self._inventory = state.inventory(db, with_days=True)
+            self.serial = state.controls(db).serial
             self.revision = state.applied_revision(db)
             self.operations = {op.id: op for op in reads.open_operations(db)}
         self.bots = dict(self._inventory.bots)
@@ -85,11 +87,19 @@ class Ledger:
     def record(self, entry: Entry) -> None:
         self.changes.entries.append(entry)
 
+    def check_serial(self, stored: int) -> None:
+        if stored != self.serial:
+            raise DatabaseError("the store was replaced while in use, so it is being read again")
+
     def commit(self) -> list[Entry]:
         """Gives the journal entries that are now safe."""
         if not self.changes:
             return []
         with self.lock.transaction() as db:
+            if self.changes.bots or self.changes.accounts:
+                self.check_serial(state.controls(db).serial)
+                self.serial += 1
+                self.set_state(state.SERIAL, self.serial)
             self.changes.save(db)
         saved, self.changes = self.changes, Changes()
         return saved.entries

@@ -7,7 +7,7 @@ from reconciler.model.in_flight import Setback
 FIGHT = "something else keeps undoing this"
 _FIRST_WAIT_S = 5
 _LONGEST_WAIT_S = 900
-_DEFERRED_WAIT_S = 10
+_LONGEST_DEFERRAL_S = 300
 _FIGHT_ROUNDS = 3
 #: Longer than the longest wait, or backing off would itself end the fight.
 _FIGHT_MEMORY_S = 2 * _LONGEST_WAIT_S
@@ -23,6 +23,7 @@ class Setbacks:
     def __init__(self) -> None:
         self.by_key: dict[str, Setback] = {}
         self._streaks: dict[str, _Streak] = {}
+        self._deferred_since: dict[str, float] = {}
 
     def waiting(self, now: float) -> set[str]:
         return {key for key, setback in self.by_key.items() if setback.until > now}
@@ -31,12 +32,15 @@ class Setbacks:
         self._back_off(key, self._failures(key) + 1, reason, now)
 
     def deferred(self, key: str, reason: str, now: float) -> None:
-        self.by_key[key] = Setback(now + _DEFERRED_WAIT_S, self._failures(key), reason)
+        """Not a failure, but each try is journalled, so the tries thin out all the same."""
+        waited = now - self._deferred_since.setdefault(key, now)
+        wait = min(max(waited, _FIRST_WAIT_S), _LONGEST_DEFERRAL_S)
+        self.by_key[key] = Setback(now + wait, self._failures(key), reason)
 
     def succeeded(self, key: str, what: str, now: float) -> bool:
         """True when this success shows a fight with another manager."""
-        self.by_key.pop(key, None)
         last = self._streaks.get(key)
+        self.forget(key)
         again = last is not None and last.what == what and now - last.at < _FIGHT_MEMORY_S
         rounds = last.rounds + 1 if last and again else 1
         self._streaks[key] = _Streak(what, rounds, now)
@@ -47,11 +51,13 @@ class Setbacks:
     def forget(self, key: str) -> None:
         self.by_key.pop(key, None)
         self._streaks.pop(key, None)
+        self._deferred_since.pop(key, None)
 
     def clear(self) -> None:
         """An edit or a restart may have removed the cause, and explains any repeat."""
         self.by_key.clear()
         self._streaks.clear()
+        self._deferred_since.clear()
 
     def _failures(self, key: str) -> int:
         return self.by_key[key].failures if key in self.by_key else 0

@@ -35,7 +35,8 @@ class Upkeep:
             return False
         with session.ledger.lock.transaction() as db:
             controls = state.controls(db)
-        session.controls = controls._replace(reload=False)
+        session.ledger.check_serial(controls.serial)
+        session.controls = controls._replace(reload=False, serial=0)
         if controls.reload:
             session.ledger.set_state(state.RELOAD, None)
         return controls.reload

@@ -8,7 +8,7 @@ from reconciler.model.catalog import CLASSES, RACES, Gender
 from reconciler.model.inventory import Bot
 from reconciler.model.plan import Blocked
 from reconciler.model.realm import Identity, State
-from reconciler.model.world import BOT, PAUSED, Player
+from reconciler.model.world import BOT, PAUSED, WITH_HUMAN, Player
 from reconciler.plan.dice import Dice, derive
 from reconciler.plan.draft import Draft
 
@@ -129,7 +129,11 @@ def _bring_online(
     if guild:
         draft.join_guild(bot, guild, in_guild)
     paused = state is State.PAUSED
-    if paused != bool(player and player.flags & PAUSED):
+    if paused == bool(player and player.flags & PAUSED):
+        return
+    if player and player.flags & WITH_HUMAN:
+        draft.notes.append(f"{bot.name} is in a human's group, so its state changes once that ends")
+    else:
         change = Change("paused", not paused, paused)
         reason = f"its state is {state}"
         draft.actions.append(Pause(bot.key, bot.name, None, reason, (change,), paused))

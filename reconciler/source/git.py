@@ -17,6 +17,8 @@ from reconciler.source.files import RealmFile, check_limits, invalid, is_realm_f
 from reconciler.source.git_program import TIMEOUT_S, Git, without_credentials
 
 _NOT_A_REF = re.compile(r"^-|[\x00-\x20\x7f~^:?*\[\\]|\.\.|^$")
+#: Author and subject go into every journal entry, and git sets them no limit.
+_SHOWN = 200
 _FOLLOWED = "refs/realmctl/followed"
 _LINK = "120000"
 
@@ -124,7 +126,7 @@ def _read_commit(git: Git, commit: str, inside: PurePosixPath, shown: Path) -> D
     """`inside` is the realm's path in the repository, and `shown` what messages call it."""
     about = ("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%an%x00%s")
     author, _, subject = git.text(*about, commit, "--").partition("\0")
-    revision = Revision(commit, author, subject)
+    revision = Revision(commit, author[:_SHOWN], subject[:_SHOWN])
 
     blobs: dict[tuple[str, ...], str] = {}
     total = 0

@@ -33,6 +33,8 @@ LIVE = "live"
 CONTROL = "control:"
 SUSPENDED = f"{CONTROL}suspended"
 RELOAD = f"{CONTROL}reload"
+#: Counts the controller's changes to the inventory, so that it can tell a restore under its feet.
+SERIAL = f"{CONTROL}serial"
 APPROVAL = f"{CONTROL}approval:"
 
 HEARTBEAT_FRESH_S = 15
@@ -43,12 +45,13 @@ class Controls(NamedTuple):
     suspended: str | None = None
     reload: bool = False
     approvals: frozenset[str] = frozenset()
+    serial: int = 0
 
 
 def controls(db: Connection) -> Controls:
     rows = reads.state_under(db, CONTROL)
     approvals = (name.removeprefix(APPROVAL) for name in rows if name.startswith(APPROVAL))
-    return Controls(rows.get(SUSPENDED), RELOAD in rows, frozenset(approvals))
+    return Controls(rows.get(SUSPENDED), RELOAD in rows, frozenset(approvals), rows.get(SERIAL, 0))
 
 
 def inventory(db: Connection, *, with_days: bool) -> Inventory:

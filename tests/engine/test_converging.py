@@ -1,8 +1,7 @@
 """Pools and identities are made true, at pace, through the real Lua script."""
 
+import itertools
 from collections import Counter
-
-import pytest
 
 from reconciler.model.catalog import RACES
 from tests.support.rig import BRISK, DRAINING
@@ -110,7 +109,7 @@ def test_paced_steps_keep_their_interval_and_take_the_pools_in_turn(rig):
             seen = done
             times.append(rig.clock() - began)
     assert times[0] >= 10
-    assert all(1.8 <= b - a <= 2.2 for a, b in zip(times, times[1:], strict=False))
+    assert all(1.8 <= b - a <= 2.2 for a, b in itertools.pairwise(times))
     pools = [
         entry.pool for entry in rig.journal(kinds=["create", "login"]) if entry.state == "pending"
     ]
@@ -142,7 +141,7 @@ def test_a_bot_that_wont_load_backs_off_and_is_not_replaced(rig):
     rig.world.restart()
     rig.run(400, 1)
     tries = [e.time for e in rig.journal(name=stuck.name, kinds=["login"]) if e.state == "failed"]
-    gaps = [b - a for a, b in zip(tries, tries[1:], strict=False)]
+    gaps = [b - a for a, b in itertools.pairwise(tries)]
     assert len(gaps) >= 3 and gaps == sorted(gaps) and gaps[-1] > 2 * gaps[0]
     assert len(rig.rows) == 3
     assert stuck.name in rig.condition("Stalled")["message"]

@@ -39,8 +39,13 @@ def test_a_mass_logout_is_held_under_the_diff_s_id_while_the_harmless_goes_on(ri
 
 @pytest.mark.parametrize(
     "before,after,guards,held",
-    [(20, 14, "", False), (20, 13, "", True), (9, 0, "", False), (10, 6, "", True)]
-    + [(20, 0, "guards: {max_logout_percent: 100}", False)],
+    [
+        (20, 14, "", False),
+        (20, 13, "", True),
+        (9, 0, "", False),
+        (10, 6, "", True),
+        (20, 0, "guards: {max_logout_percent: 100}", False),
+    ],
 )
 def test_the_limit_is_a_share_of_ten_bots_or_more(rig, before, after, guards, held):
     rig.apply(pool(before))
@@ -145,18 +150,20 @@ def copy_database(source, target):
         old.backup(new)
 
 
-@pytest.mark.parametrize("at_backup", [0, 5], ids=["before any account", "after some"])
-def test_a_restored_backup_stalls_the_loop(rig, tmp_path, at_backup):
+@pytest.mark.parametrize("running", [False, True], ids=["stopped", "under the running engine"])
+@pytest.mark.parametrize("at_backup", [0, 20], ids=["before any account", "after some"])
+def test_a_restored_backup_stalls_the_loop(rig, tmp_path, at_backup, running):
     database, backup = rig.game.characters.url.database, tmp_path / "backup.db"
     if at_backup:
         rig.apply(pool(at_backup))
     copy_database(database, backup)
     rig.apply(pool(25))
-    rig.stop_engine()
+    if not running:
+        rig.stop_engine()
     rig.world.stop()
     copy_database(backup, database)
     rig.world.start()
-    rig.start_engine()
+    rig.engine or rig.start_engine()
     rig.run(120, 1)
     assert rig.plan.stall.reason == "RestoredBackup" and len(rig.rows) == at_backup
     assert len(rig.journal(kinds=["stall"])) == 1

@@ -182,3 +182,25 @@ def test_recruitable_by_is_enforced_in_the_game(rig):
     assert not rig.world.invite("Zaku", "Brannoc")
     rig.apply(brannoc("recruitable_by: anyone"))
     assert rig.world.invite("Zaku", "Brannoc")
+
+
+def test_a_pause_waits_quietly_for_a_human_s_group_to_end(rig):
+    rig.world.add_human("Zaku", online=True)
+    rig.apply(brannoc())
+    rig.world.invite("Zaku", "Brannoc")
+    rig.run(1)
+    rig.apply(brannoc("state: paused"))
+    assert "human's group" in rig.plan.notes[0] and not rig.bots["Brannoc"].paused
+    rig.world.leave_group("Brannoc")
+    rig.until(lambda: rig.bots["Brannoc"].paused)
+
+
+def test_a_step_that_has_to_wait_is_tried_less_and_less_often(rig):
+    rig.apply(brannoc("level: 20"))
+    rig.world.player("Brannoc").alive = False
+    rig.declare(brannoc("level: 30"))
+    rig.run(600, 1)
+    assert 4 < [entry.state for entry in rig.journal(kinds=["update"])].count("deferred") < 10
+    rig.world.player("Brannoc").alive = True
+    rig.converge(400)
+    assert rig.world.player("Brannoc").level == 30

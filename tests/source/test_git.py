@@ -207,3 +207,9 @@ def test_a_silent_remote_times_out(tmp_path):
         url = f"http://127.0.0.1:{silent.getsockname()[1]}/realm.git"
         with pytest.raises(SourceUnreachable, match="no answer"):
             GitSource(url, "main", ".", tmp_path, timeout_s=0.3).read(None)
+
+
+def test_a_subject_of_any_length_fits_the_journal(repo):
+    repo.commit(1)
+    repo.git("commit", "--amend", "-m", "long " * 20_000)
+    assert len(follow(repo).read(None).revision.subject) == 200
