@@ -1,10 +1,14 @@
 """Damage and its hooks, death, and a bot's way back from it."""
 
+from itertools import count
+
 from simulator import lifecycle, playerbots, social
 from simulator.entities import GHOST, Player, Unit
 from simulator.factory import Factory
 
-RELEASE_MS, CORPSE_RUN_MS = 5_000, 90_000
+# A dead bot thinks of releasing its spirit at this interval, and does so one time in five.
+RELEASE_CHECK_MS, RELEASE_CHANCE = 2_000, 0.2
+GIVE_UP_MS, CORPSE_RUN_MS = 5_000, 90_000
 DEATHS_BEFORE_RESET = 5
 # For each path: the hook before mitigation of a player and of a creature, and the damage type.
 PATHS = {
@@ -62,7 +66,8 @@ def die(victim: Unit) -> None:
         lifecycle.stop_combat(victim)
         if victim.ai:
             victim.ai.deaths += not victim.ai.master
-            lifecycle.later(victim, RELEASE_MS, lambda: _release(victim))
+            checks = next(n for n in count(1) if victim.world.random.random() < RELEASE_CHANCE)
+            lifecycle.later(victim, checks * RELEASE_CHECK_MS, lambda: _release(victim))
 
 
 def _release(bot: Player) -> None:
@@ -85,7 +90,7 @@ def run_to_corpse(bot: Player) -> None:
         if bot.flags & GHOST:
             revive_elsewhere(bot) if gives_up else resurrect(bot, 0.5)
 
-    lifecycle.later(bot, RELEASE_MS if gives_up else CORPSE_RUN_MS, come_back)
+    lifecycle.later(bot, GIVE_UP_MS if gives_up else CORPSE_RUN_MS, come_back)
 
 
 def resurrect(player: Player, fraction: float) -> None:

@@ -86,6 +86,8 @@ def test_a_directed_bot_releases_by_itself_and_is_raised_with_its_conduct(realm)
     bot = realm.bot(level=20)
     bot.direct("rest")
     bot.run("p:Kill(p)")
+    # It releases by chance: one time in five, every 2 s.
+    realm.until(lambda: bot.events("repop"), within=120)
     assert bot.event("repop")["who"][FLAGS] & 2
     bot.event("resurrect")
     realm.run(1)
