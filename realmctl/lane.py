@@ -3,13 +3,12 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import httpx
 from pydantic import ValidationError
 
-from bridge.access import ACTOR_HEADER
 from realmctl import logs
+from realmctl.client import post
 from realmctl.commands.options import tell
 from realmctl.realm import Realm, actor
 from realmctl.settings import Settings
@@ -29,7 +28,7 @@ _LOOK_EVERY_S = 0.1
 _PATIENCE_S = 3
 #: Beyond its expiry, an operation that was fetched has this long to be answered.
 _ANSWER_S = 45
-_HTTP_TIMEOUT_S = 20
+_ACCEPT_S = 20
 
 
 def request_of(fields: Json) -> Request:
@@ -58,45 +57,14 @@ def soap_client(settings: Settings, timeout_s: float = 30) -> Callable[[], "Soap
 def through_bridge(settings: Settings, realm: Realm, request: Request) -> Json:
     """By the running service or, if there is none, by hosting the bridge until it has ended."""
     if realm.store.running_status(time.time()):
-        try:
-            return _wait(realm, _post(settings, request), request, lambda: None)
-        except (httpx.ConnectError, httpx.ConnectTimeout):
-            # Nothing was sent. A service that was killed leaves a heartbeat for a while.
-            pass
+        body = request.model_dump()
+        if begun := post(settings, "/api/ale/operator", body, expecting="id", wait_s=_ACCEPT_S):
+            return _wait(realm, begun, request, lambda: None)
     try:
         return _hosted(settings, realm, request)
     except LockHeld as held:
         hint = "set REALMCTL_URL to where that service listens, or try again in a moment"
         raise RealmctlError(held.message, hint) from None
-
-
-def _post(settings: Settings, request: Request) -> Json:
-    if not settings.operator_token:
-        raise RealmctlError("ALE_OPERATOR_TOKEN is not set", "set it to the running service's")
-    name = actor().encode("ascii", "ignore")
-    try:
-        answer = httpx.post(
-            f"{settings.url}/api/ale/operator",
-            json=request.model_dump(),
-            headers={
-                b"Authorization": f"Bearer {settings.operator_token}".encode(),
-                ACTOR_HEADER.encode(): name,
-            },
-            timeout=_HTTP_TIMEOUT_S,
-            # A proxy from the environment would be shown the token.
-            trust_env=False,
-        )
-        body: Any = answer.json()
-        if answer.status_code == httpx.codes.ACCEPTED:
-            return {"id": body["id"]}
-        raise RealmctlError(body["message"], body["hint"])
-    except (httpx.ConnectError, httpx.ConnectTimeout):
-        raise
-    except httpx.HTTPError:
-        hint = "see `realmctl journal` before you send it again"
-        raise RealmctlError("the service gave no answer, so it may have run", hint) from None
-    except (ValueError, LookupError, TypeError):
-        raise RealmctlError("what answered is not realmctl", "check REALMCTL_URL") from None
 
 
 def _hosted(settings: Settings, realm: Realm, request: Request) -> Json:

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import rich_click as click
 
 from realmctl.commands.options import DONE, ERROR, format_option, load_settings, print_json, tell
-from reconciler.model.errors import RealmctlError
 
 if TYPE_CHECKING:
     from realmctl.settings import Settings
@@ -45,27 +44,8 @@ def decide(name: str, show_prompt: bool, dry_run: bool, output: str) -> int:
 
 
 def _through_service(settings: "Settings", name: str, dry_run: bool) -> "Json | None":
-    import httpx
-
+    from realmctl.client import post
     from reconciler.engine.residents import LONGEST_DECISION_S
 
-    if not settings.operator_token:
-        raise RealmctlError("ALE_OPERATOR_TOKEN is not set", "set it to the running service's")
-    try:
-        response = httpx.post(
-            f"{settings.url}/api/residents/{name}/decide",
-            json={"dry_run": dry_run},
-            headers={"Authorization": f"Bearer {settings.operator_token}"},
-            timeout=httpx.Timeout(5, read=LONGEST_DECISION_S),
-            trust_env=False,
-        )
-        reply: Json = response.json()
-        if "decision" not in reply:
-            raise RealmctlError(reply["message"], reply["hint"])
-    except httpx.ConnectError:
-        # A service that was killed leaves its heartbeat for a while.
-        return None
-    except (httpx.HTTPError, ValueError, LookupError, TypeError):
-        hint = "check REALMCTL_URL; `realmctl journal` says whether anything was done"
-        raise RealmctlError("the service gave no usable answer", hint) from None
-    return reply
+    route, body = f"/api/residents/{name}/decide", {"dry_run": dry_run}
+    return post(settings, route, body, expecting="decision", wait_s=LONGEST_DECISION_S)
