@@ -1,0 +1,1 @@
+"""Speed and memory at full size. `script/bench` runs them; docs/performance.md has the figures."""

@@ -1,0 +1,119 @@
+-- The least of ALE that the bridge needs for bots that are online and in good repair. Its methods
+-- only read or set a field, so nearly all the time that is measured is the script's own.
+-- It takes the players and the zone of each point as Lua source, so no Python object gets in.
+local rows, zone_at, folder = ...
+local compile = loadstring or load
+rows, zone_at = compile("return " .. rows)(), compile("return " .. zone_at)()
+
+local ms, request = 0, nil
+local handlers, players, everyone = {}, {}, {}
+local CONFIG = {
+    ["AzerothAI.Url"] = "http://bench", ["AzerothAI.Token"] = "token", LogsDir = folder,
+}
+
+local function nothing() end
+local function always(value) return function() return value end end
+
+local function fire(family, event, ...)
+    local handler = handlers[family][event]
+    if handler then return handler(event, ...) end
+end
+
+for _, family in ipairs({ "Player", "Server", "Group", "AllCreature" }) do
+    handlers[family] = {}
+    _G["Register" .. family .. "Event"] = function(event, handler)
+        handlers[family][event] = handler
+        return nothing
+    end
+end
+
+local AI = { Reset = nothing }
+AI.__index = AI
+function AI:HasStrategy(name) return self[name] == true end
+function AI:ChangeStrategy(changes)
+    for sign, name in changes:gmatch("([+-])([^,]+)") do self[name] = sign == "+" end
+end
+
+local item = { GetGUID = always(1) }
+local Player = {
+    GetEquippedItemBySlot = always(item), GetSpells = always({}), GetTypeId = always(4),
+    GetHealth = always(100), GetCritterGUID = always(1),
+    GetPureSkillValue = always(450), GetPureMaxSkillValue = always(450),
+}
+Player.__index = Player
+for names, method in pairs({
+    ["IsBot IsInWorld IsAlive HasSpell CanUseItem"] = always(true),
+    ["HasUnitState IsInCombat IsCasting IsFlying"] = always(false),
+    ["GetGuildId GetInstanceId GetXP GetFreeTalentPoints"] = always(0),
+    ["GetItemByPos Dismount CastSpell SetPlayerFlag RemovePlayerFlag"] = nothing,
+    GetGroup = always(nil),
+}) do
+    for name in names:gmatch("%S+") do Player[name] = method end
+end
+for place, name in ipairs({
+    "GetGUIDLow", "GetAccountId", "GetName", "GetLevel", "GetMapId", "GetZoneId", "GetClass",
+    "GetX", "GetY", "GetBotAI",
+}) do
+    Player[name] = function(self) return self[place] end
+end
+
+local arriving = {}
+function Player:Teleport(map, x, y)
+    self[5], self[6], self[8], self[9] = map, zone_at[map][x], x, y
+    arriving[#arriving + 1] = self
+    return true
+end
+
+for index, row in ipairs(rows) do
+    row[8], row[9], row[10] = 0, 0, setmetatable({}, AI)
+    players[row[1]], everyone[index] = row, setmetatable(row, Player)
+end
+
+local manager = { GetPlayerBots = always({}) }
+function manager.GetPlayerBot(_, guid) return players[guid] end
+
+_G.GetRandomPlayerbotMgr, _G.GetPlayersInWorld = always(manager), always(everyone)
+_G.CreatePlayerbotFactory = always({ InitClassSpells = nothing, InitAvailableSpells = nothing })
+_G.GetRealmID, _G.GetGUIDLow = always(1), always(1)
+function _G.GetCurrTime() return 3600000 + ms end
+function _G.GetConfigValue(name) return CONFIG[name] or "" end
+function _G.GetPlayerByGUID(guid) return players[guid] end
+function _G.HttpRequest(method, url, ...)
+    local given = { ... }
+    request = { url = url, body = method == "POST" and given[1] or "", answer = given[#given] }
+end
+
+local bench = { complaints = "" }
+function _G.PrintError(message) bench.complaints = bench.complaints .. message end
+
+-- Gives the CPU seconds that the tick took, and the request that it left in flight.
+function bench.tick(diff_ms, reply)
+    ms = ms + diff_ms
+    local began, answered = os.clock(), request
+    request = nil
+    if answered then answered.answer(200, reply) end
+    for index = #arriving, 1, -1 do
+        local player = table.remove(arriving, index)
+        fire("Player", 27, player, player[6], player[6])
+    end
+    fire("Server", 13, diff_ms)
+    return os.clock() - began, request and request.url, request and request.body
+end
+
+-- Gives the CPU seconds and the bytes that so many hits on the last player took.
+function bench.hits(count)
+    local victim = everyone[#everyone]
+    fire("Player", 66, victim, victim, 1000)
+    collectgarbage("stop")
+    local held, began = collectgarbage("count"), os.clock()
+    for _ = 1, count do assert(not fire("Player", 66, victim, victim, 1000)) end
+    local took, grown = os.clock() - began, (collectgarbage("count") - held) * 1024
+    collectgarbage("restart")
+    return took, grown
+end
+
+function bench.is_armored(index)
+    return fire("Player", 66, everyone[index], everyone[index], 1000) ~= nil
+end
+
+return bench

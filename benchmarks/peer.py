@@ -1,0 +1,73 @@
+"""A scripted worldserver that speaks docs/protocol.md, and is light enough for 20,000 players."""
+
+from collections.abc import Callable, Iterable
+
+from reconciler.model.catalog import ZONES
+from reconciler.model.journal import Json
+from reconciler.model.world import BOT, Player
+
+#: Takes the route's last word and the request's fields, and gives the reply.
+Send = Callable[[str, Json], Json]
+
+POLL_MS = 750
+BATCH = 500
+_ENVELOPE = {"protocol": 1, "boot": "bench", "tick_ms": 10}
+_ZONE_AT = {(p.map, p.x, p.y, p.z): z.parent or z.id for z in ZONES.values() for p in z.points}
+
+
+class Peer:
+    """Every operation succeeds at once, and sends the events that the script would."""
+
+    def __init__(self, players: Iterable[Player], send: Send) -> None:
+        self.players = {player.guid: player for player in players}
+        self.events: list[Json] = []
+        self._send = send
+        self._results: list[Json] = []
+        self._seq = 1
+        self._more = False
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self.events or self._results or self._more)
+
+    def exchange(self) -> list[Json]:
+        """Makes one request, and gives the operations that came back."""
+        if self.events:
+            batch, self.events = self.events[:BATCH], self.events[BATCH:]
+            reply = self._send("event", {**_ENVELOPE, "seq": self._seq, "events": batch})
+            self._seq += len(batch)
+        elif self._results:
+            batch, self._results = self._results, []
+            reply = self._send("result", {**_ENVELOPE, "results": batch})
+        else:
+            reply = self._send("poll", _ENVELOPE)
+        self._more = reply["more"]
+        if reply["resync"] and not self.events:
+            self._synchronise()
+        ops: list[Json] = reply["ops"]
+        self._results += [{"id": op["id"], "ok": True, "value": self._perform(op)} for op in ops]
+        return ops
+
+    def _synchronise(self) -> None:
+        hello = {"script": 1, "lua": "none", "realm_id": 1, "uptime_s": 3600, "poll_ms": POLL_MS}
+        bindings = {"playerbots": True, "armor": True, "raw": False}
+        lists: Json = {"protected": [], "always_protected": [], "hooks": []}
+        self.events.append({"kind": "hello", **hello, **bindings, **lists})
+        rows = list(self.players.values())
+        for start in range(0, len(rows), BATCH):
+            ends = {"first": start == 0, "last": start + BATCH >= len(rows)}
+            self.events.append({"kind": "snapshot", "players": rows[start : start + BATCH], **ends})
+
+    def _perform(self, op: Json) -> Json:
+        if "target" not in op:
+            return {}
+        guid, account, name = (op["target"][field] for field in ("guid", "account", "name"))
+        player = self.players.pop(guid, None) or Player(guid, account, name, 1, 0, 12, BOT, 0)
+        if point := op.get("point"):
+            player = player._replace(map=point[0], zone=_ZONE_AT[tuple(point)])
+            self.events.append({"kind": "zone", "who": player, "area": player.zone})
+        if op["kind"] in ("login", "logout"):
+            self.events.append({"kind": op["kind"], "who": player})
+        if op["kind"] != "logout":
+            self.players[guid] = player
+        return {"who": player, "zone": player.zone, "repaired": []}
