@@ -1,5 +1,6 @@
 """The `realmctl` command: its subcommands, and the exit status of whatever goes wrong."""
 
+import gc
 import io
 import os
 import pkgutil
@@ -55,7 +56,17 @@ def main() -> None:
         # A pipe on Windows defaults to a code page that has neither arrows nor every name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # A full realm is a few hundred thousand objects with no cycles. By default the collector would
+    # walk them again and again, and no request is answered meanwhile.
+    gc.set_threshold(50_000, 20, 50)
+    # A request waits for the engine's thread a dozen times, by default for 5 ms each.
+    sys.setswitchinterval(0.0005)
+    # Looking for plugins reads every installed package's metadata.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    status = run(sys.argv[1:])
+    # Or the collector walks everything a few more times on the way out.
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

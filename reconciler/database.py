@@ -1,16 +1,19 @@
 """Connections to MySQL or SQLite that always time out, and fail with the cause and the fix."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, create_engine, make_url
+from sqlalchemy import Connection, Select, create_engine, func, make_url
 from sqlalchemy.exc import DBAPIError
 
 from reconciler.model.errors import RealmctlError
 
 CONNECT_TIMEOUT_S = 5
 QUERY_TIMEOUT_S = 30
+_ROWS_AT_ONCE = 500
 
 _GRANT = "grant what sql/grants lists for this user; `realmctl doctor` says what is missing"
 _UNREACHABLE = "start MySQL, or correct the address in {setting}"
@@ -88,3 +91,10 @@ class Database:
         return DatabaseError(
             f"can't use the database {where}: {details[-1]}", hint.format(setting=self.setting)
         )
+
+
+def many_rows(db: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[list[Any]]:
+    """For numbers and text only. PyMySQL decodes each field in Python; JSON is decoded in C."""
+    packed = query.with_only_columns(func.json_array(*query.selected_columns))
+    for rows in db.scalars(packed).partitions(_ROWS_AT_ONCE):
+        yield from json.loads(f"[{','.join(rows)}]")

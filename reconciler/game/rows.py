@@ -15,7 +15,7 @@ from sqlalchemy import (
     table,
 )
 
-from reconciler.database import Database
+from reconciler.database import Database, many_rows
 from reconciler.model.world import Character, Roster
 
 Mode = Literal["live", "simulation"]
@@ -102,7 +102,7 @@ class Game:
             .select_from(characters.outerjoin(_members, _members.c.guid == c.guid))
             .where(*where)
         )
-        return [Character._make(row) for row in db.execute(query)]
+        return list(map(Character._make, many_rows(db, query)))
 
 
 def unix_time(database: Database, moment: ColumnElement[Any]) -> ColumnElement[int]:

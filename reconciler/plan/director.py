@@ -1,7 +1,9 @@
 """The World Population Director: draws pool bots to where humans are, and keeps cities lively."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -22,9 +24,12 @@ HOLD_S = 1800
 _OUTLEVELLED = 5
 
 
-class Post(NamedTuple):
+# Neither frozen nor a tuple, which take twice as long to make: each pass makes one for each bot.
+@dataclass(slots=True)
+class Post:
     """A bot that can be directed, and what it would do by itself."""
 
+    key: str
     bot: Bot
     player: Player
     duty: Duty
@@ -45,18 +50,21 @@ def direct(draft: Draft, posts: Sequence[Post]) -> tuple[dict[str, Slot], list[Z
         return {}, []
     present: defaultdict[int, list[Post]] = defaultdict(list)
     drawn: defaultdict[int, list[Post]] = defaultdict(list)
+    counted_in = {z.id: z.parent for z in catalog.values() if z.parent and z.id not in demands}
     for post in posts:
         at = post.duty.doing.zone if post.duty.doing and post.duty.drawn_at else None
         if at in demands and at != post.own.zone and _suits(draft, post, catalog[at]):
             drawn[at].append(post)
         else:
-            present[_counted_in(catalog, demands, post.own.zone)].append(post)
+            present[counted_in.get(post.own.zone, post.own.zone)].append(post)
     # A zone in demand gives up only those beyond its own need.
-    spare = [
-        post
-        for zone_id, natives in present.items()
-        for post in (natives[demands[zone_id].wanted :] if zone_id in demands else natives)
-    ]
+    spare = cache(
+        lambda: _by_kind(
+            post
+            for zone_id, natives in present.items()
+            for post in (natives[demands[zone_id].wanted :] if zone_id in demands else natives)
+        )
+    )
     actual = Counter(player.zone for player in draft.census.online.values())
     humans = Counter(player.zone for player in draft.census.humans)
     postings: dict[str, Slot] = {}
@@ -65,10 +73,13 @@ def direct(draft: Draft, posts: Sequence[Post]) -> tuple[dict[str, Slot], list[Z
         zone, gap = catalog[zone_id], demand.wanted - len(present[zone_id])
         staying = _staying(drawn[zone_id], gap, draft.now)
         gap -= len(staying)
-        free = (p for p in spare if p.bot.key not in postings and p.own.zone != zone_id)
-        suited = (post for post in free if _suits(draft, post, zone))
-        coming = nsmallest(gap, suited, key=lambda p: _fitness(p, zone, demand)) if gap > 0 else []
-        postings |= {post.bot.key: _posting(post, zone) for post in (*staying, *coming)}
+        coming = []
+        if gap > 0:
+            fitting = (p for kind, posts in spare().items() if _fits(zone, *kind) for p in posts)
+            free = (p for p in fitting if p.key not in postings and p.own.zone != zone_id)
+            willing = (post for post in free if _may_be_drawn(draft, post, zone))
+            coming = nsmallest(gap, willing, key=lambda post: _fitness(post, zone, demand))
+        postings |= {post.key: _posting(post, zone) for post in (*staying, *coming)}
         there = actual[zone.parent or zone_id]
         reason = _explain(zone, demand.wanted - there, gap - len(coming))
         counts.append(ZoneCount(zone_id, demand.wanted, there, humans[zone_id], reason))
@@ -88,30 +99,39 @@ def _demands(draft: Draft) -> dict[int, _Demand]:
     return demands
 
 
-def _counted_in(catalog: Mapping[int, Zone], demands: Mapping[int, _Demand], zone_id: int) -> int:
-    zone = catalog.get(zone_id)
-    return zone.parent if zone and zone.parent and zone_id not in demands else zone_id
+def _by_kind(posts: Iterable[Post]) -> dict[tuple[Faction, int], list[Post]]:
+    """A zone fits all of one faction and level, or none of them."""
+    kinds = defaultdict(list)
+    for post in posts:
+        kinds[post.bot.faction, post.player.level].append(post)
+    return kinds
 
 
 def _staying(drawn: list[Post], gap: int, now: float) -> list[Post]:
-    latest_first = sorted(drawn, key=lambda post: (-(post.duty.drawn_at or 0), post.bot.key))
+    latest_first = sorted(drawn, key=lambda post: (-(post.duty.drawn_at or 0), post.key))
     recent = sum(now - (post.duty.drawn_at or 0) < HOLD_S for post in drawn)
     return latest_first[: max(gap, recent)]
 
 
 def _suits(draft: Draft, post: Post, zone: Zone) -> bool:
-    bot, player, duty, _ = post
-    if bot.pool is None or player.flags & IN_INSTANCE or zone.id in duty.avoid:
+    return _fits(zone, post.bot.faction, post.player.level) and _may_be_drawn(draft, post, zone)
+
+
+def _fits(zone: Zone, faction: Faction, level: int) -> bool:
+    outlevelled = zone.levels and level > zone.levels.high + _OUTLEVELLED
+    return not outlevelled and may_visit(zone, faction, level)
+
+
+def _may_be_drawn(draft: Draft, post: Post, zone: Zone) -> bool:
+    if post.bot.pool is None or post.player.flags & IN_INSTANCE or zone.id in post.duty.avoid:
         return False
-    if zone.levels and player.level > zone.levels.high + _OUTLEVELLED:
-        return False
-    written = draft.wishes.written(bot)
-    return not (written and written.zone) and may_visit(zone, bot.faction, player.level)
+    written = draft.wishes.written(post.bot)
+    return not (written and written.zone)
 
 
 def _fitness(post: Post, zone: Zone, demand: _Demand) -> tuple[bool, bool, int, int]:
     """The smallest goes first: a friend of the human's, already there, and near in level."""
-    bot, player, _, _ = post
+    bot, player = post.bot, post.player
     apart = abs(player.level - demand.level) if demand.level else 0
     foe = demand.faction not in (None, bot.faction)
     return foe, player.zone != zone.id, apart // _OUTLEVELLED, bot.blueprint.seed

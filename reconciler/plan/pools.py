@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 
 from reconciler.model.actions import Create, Delete, Login, Logout, Rotate
 from reconciler.model.inventory import Bot, ordinal_of, pool_key
@@ -103,12 +103,8 @@ class PoolPlanner:
         for bot in turnover.replaced:
             self._step(Delete, bot, rotation.REPLACED)
         promised = [bot for bot in self._reserved if not bot.replaces]
-        kept = [
-            *members.active,
-            *turnover.staying,
-            *(new for _, new in turnover.resumed),
-            *promised,
-        ]
+        resumed = (new for _, new in turnover.resumed)
+        kept = chain(members.active, turnover.staying, resumed, promised)
         making = self._shape_of(kept if turnover.chosen or missing > 0 else ())
         swaps = [
             *((old, self._renamed_if_taken(new)) for old, new in turnover.resumed),

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from reconciler.model.actions import Action, Direct, Maintain, PlanDay, Resurrect
-from reconciler.model.day import STAY, Day, Intent, Slot
+from reconciler.model.day import STAY, Intent, Slot
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Inventory
 from reconciler.model.plan import ZoneCount
@@ -16,6 +16,7 @@ from reconciler.plan.draft import Draft
 STAGGER_S = 600
 #: After so many tries, a bot is moved even where a human can see it.
 _HIDDEN_TRIES = 4
+_WHO_COMMANDS = BOT | WITH_HUMAN | PAUSED
 _FRESH = Duty()
 _JUST_ARRIVED = "it has nothing to do yet"
 
@@ -30,16 +31,17 @@ def plan_routine(draft: Draft, inventory: Inventory) -> Routine:
     census = draft.census
     if draft.in_flight.duties is None:
         as_they_stand = [
-            Post(census.owned[key], player, _FRESH, Slot(Intent.REST, player.zone))
+            Post(key, census.owned[key], player, _FRESH, Slot(Intent.REST, player.zone))
             for key, player in census.online.items()
         ]
         return Routine([], direct(draft, as_they_stand)[1])
     days, posts = _read_days(draft, inventory)
     postings, zones = direct(draft, posts)
-    moves = [move for post in posts if (move := _move(draft, post, postings.get(post.bot.key)))]
+    astray = [post for post in posts if post.duty.doing != post.own or post.key in postings]
+    moves = [move for post in astray if (move := _move(draft, post, postings.get(post.key)))]
     # A bot with nothing to do comes before one that is only due for a change.
     moves.sort(key=lambda move: move.reason != _JUST_ARRIVED)
-    idle = len(days) + sum(post.duty.doing is None for post in posts)
+    idle = len(days) + sum(post.duty.doing is None for post in astray)
     return Routine([*_resurrections(draft), *days, *moves, *_checks(draft, posts)], zones, idle)
 
 
@@ -53,19 +55,19 @@ def _read_days(draft: Draft, inventory: Inventory) -> tuple[list[Action], list[P
     changing = {action.key for action in draft.actions}
     to_plan: list[Action] = []
     posts = []
+    owned, days, staggered = census.owned, inventory.days, into_hour < STAGGER_S
     for key, player in census.online.items():
-        if player.flags & (BOT | WITH_HUMAN | PAUSED) != BOT or key in changing:
+        if player.flags & _WHO_COMMANDS != BOT or key in changing:
             continue
-        bot, duty = census.owned[key], duties.get(player.guid, _FRESH)
-        day: Day | None = inventory.days.get(key)
-        late = into_hour < bot.blueprint.seed % STAGGER_S and duty.doing
+        bot, duty, day = owned[key], duties.get(player.guid, _FRESH), days.get(key)
+        late = staggered and into_hour < bot.blueprint.seed % STAGGER_S and duty.doing
         date, hour = last_hour if late and day and day.date == last_hour[0] else this_hour
         if day is None or day.date != date or day.basis != basis:
             to_plan.append(PlanDay(key, bot.name, bot.pool, "it has no current plan", date, basis))
         elif duty.errand and duty.errand_until > now:
-            posts.append(Post(bot, player, duty, duty.errand))
+            posts.append(Post(key, bot, player, duty, duty.errand))
         else:
-            posts.append(Post(bot, player, duty, day.slots[hour]))
+            posts.append(Post(key, bot, player, duty, day.slots[hour]))
     return to_plan, posts
 
 
@@ -74,8 +76,8 @@ def _date_and_hour(local: datetime) -> tuple[str, int]:
 
 
 def _move(draft: Draft, post: Post, posting: Slot | None) -> Direct | None:
-    bot, player, duty, own = post
-    slot = posting or own
+    bot, player, duty = post.bot, post.player, post.duty
+    slot = posting or post.own
     if duty.doing == slot:
         return None
     key, name, pool = bot.key, bot.name, bot.pool
@@ -97,22 +99,25 @@ def _move(draft: Draft, post: Post, posting: Slot | None) -> Direct | None:
 
 
 def _checks(draft: Draft, posts: list[Post]) -> list[Action]:
-    wishes, now = draft.wishes, draft.now
+    wishes, second = draft.wishes, int(draft.now)
     interval = wishes.realm.maintenance.interval_s
     at_login: list[Action] = []
     periodic: list[Action] = []
-    for bot, _, duty, _ in posts:
-        if duty.checked_at is not None:
-            offset = bot.blueprint.seed % interval
-            if (now + offset) // interval == (duty.checked_at + offset) // interval:
-                continue
+    for post in posts if wishes.realm.maintenance.enabled else ():
+        bot, checked_at = post.bot, post.duty.checked_at
+        # Each has its own moment in the interval, and is due if that has come since its check.
+        if (
+            checked_at is not None
+            and checked_at >= second - (second + bot.blueprint.seed) % interval
+        ):
+            continue
         if not wishes.maintains(bot):
             continue
         if draft.census.row(bot).class_id != bot.blueprint.class_id:
             draft.notes.append(f"{bot.name}'s class is not its profile's, so it is not maintained")
             continue
         check = Maintain(bot.key, bot.name, bot.pool, "its check is due")
-        (at_login if duty.checked_at is None else periodic).append(check)
+        (at_login if checked_at is None else periodic).append(check)
     return at_login + periodic
 
 

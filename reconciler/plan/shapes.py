@@ -36,7 +36,7 @@ class Shape:
     def __init__(self, wishes: Wishes, pool_id: PoolId, members: Iterable[Blueprint]) -> None:
         self._wishes = wishes
         self._faction = pool_id.faction
-        self._pool = pool = wishes.pools[pool_id]
+        pool = wishes.pools[pool_id]
         weights: list[Mapping[Any, float]] = [
             *(pool.recipes, pool.levels, pool.roles, pool.classes, pool.races)
         ]
@@ -45,8 +45,9 @@ class Shape:
         self._total = 0
         self._narrowed: dict[_Traits, dict[Hashable, list[_Option]]] = {}
         self._options: list[_Option] = []
-        for blueprint in members if self._shares else ():
-            self._count(self._traits(blueprint), 1)
+        self._bands = {n: b for b in reversed(list(pool.levels)) for n in range(b.low, b.high + 1)}
+        for traits, number in Counter(map(self._traits, members if self._shares else ())).items():
+            self._count(traits, number)
 
     def draw(self, seed: int, claim_name: Callable[[int, int, int], str]) -> Blueprint:
         """The next bot to make."""
@@ -82,22 +83,27 @@ class Shape:
             kinds.setdefault(self._traits(bot.blueprint), deque()).append(bot)
         picked: list[Bot] = []
         while kinds and len(picked) < count:
-            need = {key: sign * self._shortfall(*key) for key in self._values(kinds)}
-            traits = max(kinds, key=lambda t: sum(need[i, t[i]] for i in self._shares))
-            picked.append(kinds[traits].popleft())
-            self._count(traits, sign)
-            if not kinds[traits]:
-                del kinds[traits]
+            # A column for each trait, with a row for each kind, until one kind runs out.
+            rows = list(kinds)
+            columns = {i: [traits[i] for traits in rows] for i in self._shares}
+            values = {i: set(column) for i, column in columns.items()}
+            while len(picked) < count and len(kinds) == len(rows):
+                needs = [
+                    map({v: sign * self._shortfall(i, v) for v in values[i]}.__getitem__, column)
+                    for i, column in columns.items()
+                ]
+                totals = list(map(sum, zip(*needs, strict=True)))
+                traits = rows[totals.index(max(totals))]
+                picked.append(kinds[traits].popleft())
+                self._count(traits, sign)
+                if not kinds[traits]:
+                    del kinds[traits]
         return picked
 
-    def _values(self, kinds: Iterable[_Traits]) -> set[tuple[int, Hashable]]:
-        return {(i, traits[i]) for traits in kinds for i in self._shares}
-
     def _traits(self, bot: Blueprint) -> _Traits:
-        band = next((b for b in self._pool.levels if b.low <= bot.level <= b.high), None)
         role = CLASSES[bot.class_id].specs[bot.spec].role
-        traits = (bot.recipe, band, role, bot.class_id, bot.race)
-        return tuple(value if i in self._shares else None for i, value in enumerate(traits))
+        traits = (bot.recipe, self._bands.get(bot.level), role, bot.class_id, bot.race)
+        return tuple([value if i in self._shares else None for i, value in enumerate(traits)])
 
     def _count(self, traits: _Traits, by: int) -> None:
         self._total += by

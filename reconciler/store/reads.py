@@ -5,10 +5,12 @@ import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
+from sys import intern
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from reconciler.database import many_rows
 from reconciler.model.blueprint import Blueprint
 from reconciler.model.catalog import Faction
 from reconciler.model.day import Day, decode_slots
@@ -43,19 +45,13 @@ def accounts(db: Connection) -> dict[str, Account]:
 
 def bots(db: Connection) -> dict[str, Bot]:
     # By position, for speed: the table's columns are in the records' order.
-    return {
-        row[0]: Bot._make(
-            (
-                row[0],
-                _POOLS.get(row[1]),
-                Blueprint._make(row[2:10]),
-                *row[10:14],
-                _parts(row[14]),
-                *row[15:],
-            )
-        )
-        for row in db.execute(select(tables.bots))
-    }
+    found = {}
+    for row in many_rows(db, select(tables.bots)):
+        row[-4:] = map(bool, row[-4:])
+        row[14] = _parts(row[14])
+        row[1:10] = _POOLS.get(row[1]), Blueprint._make(row[2:10])
+        found[row[0]] = Bot._make(row)
+    return found
 
 
 @cache
@@ -73,7 +69,7 @@ def days(db: Connection, key: str | None = None) -> dict[str, Day]:
     query = select(tables.days)
     rows = db.execute(query if key is None else query.where(tables.days.c.bot == key))
     return {
-        bot: Day(date, basis, slots)
+        bot: Day(intern(date), intern(basis), slots)
         for bot, date, basis, text in rows
         if (slots := decode_slots(text))
     }
