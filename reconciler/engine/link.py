@@ -14,8 +14,10 @@ from reconciler.model.journal import Json
 
 #: Longer than the script's 15 s watchdog, so that one lost reply isn't an outage.
 SILENT_AFTER_S = 20
-#: The script decodes a reply within one world tick.
+#: The script decodes a reply within one world tick, so the shorter those are, the less it gets.
 OPS_PER_REPLY = 32
+_FEWEST_PER_REPLY = 6
+_OPS_PER_S = 130
 #: Beyond this the engine is stuck, and a snapshot is cheaper than the backlog.
 INBOX_LIMIT = 100_000
 
@@ -50,6 +52,8 @@ class Link:
         self._past_boots: deque[str] = deque(maxlen=8)
         self._next_seq: int | None = None
         self._resync = False
+        self._reply_size = OPS_PER_REPLY
+        self._more = False
         self._silent_after = float(SILENT_AFTER_S)
         self.wake = threading.Event()
         self.heard_at: float | None = None
@@ -79,6 +83,7 @@ class Link:
         with self._mutex:
             if boot in self._past_boots and self.connected:
                 return {"boot": boot, "ops": [], "resync": False, "more": False}
+            self._fit_replies()
             self._hear(boot, tick_ms)
             if events:
                 self._take_events(seq, events)
@@ -86,8 +91,8 @@ class Link:
             ops = self._hand_out(boot)
             if events or results or ops:
                 self.wake.set()
-            more = len(ops) == OPS_PER_REPLY
-            return {"boot": boot, "ops": ops, "resync": self._resync, "more": more}
+            self._more = len(ops) == self._reply_size
+            return {"boot": boot, "ops": ops, "resync": self._resync, "more": self._more}
 
     def refuse(self, why: str) -> None:
         self.refusal = why
@@ -111,6 +116,12 @@ class Link:
         with self._mutex:
             inbox, self._inbox = self._inbox, Inbox()
             return inbox
+
+    def _fit_replies(self) -> None:
+        """Told of `more`, the script asks again as soon as it can, which shows how soon that is."""
+        if self._more and self.heard_at is not None:
+            fitting = round((self._now() - self.heard_at) * _OPS_PER_S)
+            self._reply_size = min(max(fitting, _FEWEST_PER_REPLY), OPS_PER_REPLY)
 
     def _hear(self, boot: str, tick_ms: float) -> None:
         if not self.connected:
@@ -147,7 +158,7 @@ class Link:
     def _hand_out(self, boot: str) -> list[Json]:
         now = self._now()
         due = (p for p in self._outbox.values() if p.boot in (None, boot) and p.expires >= now)
-        ops = [parcel.message for parcel in islice(due, OPS_PER_REPLY)]
+        ops = [parcel.message for parcel in islice(due, self._reply_size)]
         for op in ops:
             del self._outbox[op["id"]]
             self._inbox.fetched[op["id"]] = boot

@@ -3,7 +3,9 @@
 import math
 
 MAX_SLOWDOWN = 32.0
-ROUTINE_PER_S = 200
+#: Routine work gets round to every bot in this time, so a small realm's ticks stay light too.
+_ROUND_S = 100
+_LEAST_ROUTINE_PER_S = 80
 _ADJUST_EVERY_S = 2.0
 _RECOVERY = 0.85
 
@@ -34,8 +36,11 @@ class Pacer:
     def take_slot(self, interval_ms: int, now: float) -> None:
         self._last_slot = max(self._last_slot + self.gap_ms(interval_ms) / 1000, now)
 
-    def routine_allowance(self, now: float) -> int:
-        return int(min(now - self._routine_at, 1.0) * ROUTINE_PER_S / self.slowdown)
+    def routine_allowance(self, online: int, now: float) -> int:
+        return int(min(now - self._routine_at, 1.0) * self._routine_per_s(online))
 
-    def take_routine(self, count: int, now: float) -> None:
-        self._routine_at = max(self._routine_at, now - 1) + count * self.slowdown / ROUTINE_PER_S
+    def take_routine(self, count: int, online: int, now: float) -> None:
+        self._routine_at = max(self._routine_at, now - 1) + count / self._routine_per_s(online)
+
+    def _routine_per_s(self, online: int) -> float:
+        return max(online / _ROUND_S, _LEAST_ROUTINE_PER_S) / self.slowdown

@@ -84,7 +84,7 @@ class Reconciler:
         age = session.now - self._planned_at
         cost = (len(session.ledger.bots) + len(self.plan.actions)) / _PLANNED_PER_S
         if not session.outdated and session.live.arrivals == self._arrivals:
-            return age >= max(_PLAN_EVERY_S, cost)
+            return age >= max(_PLAN_EVERY_S, 2 * cost)
         idle = not (session.queue or self._routine or session.busy)
         return age >= _PLAN_AT_MOST_EVERY_S + (0 if idle and session.outdated else cost)
 
@@ -147,11 +147,13 @@ class Reconciler:
     def _due_routine(self) -> list[Action]:
         session, routine = self._session, self._routine
         under_way = sum(op.entry.actor == RECONCILER for op in session.busy.values())
-        most = min(self._pacer.routine_allowance(session.now), _ROUTINE_IN_FLIGHT - under_way)
+        online = len(session.live.players)
+        allowance = self._pacer.routine_allowance(online, session.now)
+        most = min(allowance, _ROUTINE_IN_FLIGHT - under_way)
         batch: dict[str, Action] = {}
         while routine and len(batch) < most:
             action = routine.popleft()
             if action.key not in session.busy and not session.queue.has_work_for(action.key):
                 batch.setdefault(action.key, action)
-        self._pacer.take_routine(len(batch), session.now)
+        self._pacer.take_routine(len(batch), online, session.now)
         return list(batch.values())
