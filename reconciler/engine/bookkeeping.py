@@ -27,7 +27,8 @@ def redeclare(
     _record(session, action, action.before, action.after)
 
 
-def keep_upgraded(session: Session, bot: Bot, profile: Profile) -> None:
+def keep_profile(session: Session, bot: Bot, profile: Profile) -> None:
+    """Stores it, and takes its level for the bot's own."""
     session.ledger.changes.profiles[bot.key] = profile.to_json()
     session.ledger.put_bot(bot._replace(blueprint=bot.blueprint._replace(level=profile.level)))
 
@@ -48,6 +49,9 @@ def edit_zone(session: Session, action: a.EditZone) -> None:
 
 def forget(session: Session, action: a.Forget) -> None:
     bot = session.ledger.bots[action.key]
+    if op := session.busy.get(bot.key):
+        session.link.withdraw(lambda parcel: parcel.message["id"] == op.id)
+        session.close(op, State.FAILED, "its character is gone")
     session.ledger.remove_bot(bot.key)
     session.setbacks.forget(bot.key)
     _record(session, action, {**bot.target, "created": bot.created}, None)

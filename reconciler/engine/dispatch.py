@@ -4,6 +4,7 @@ The plan may be seconds old and the server checks nothing for us, so ownership i
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from reconciler.engine import bookkeeping
@@ -20,6 +21,7 @@ from reconciler.model.world import BOT, Character, Player
 from reconciler.plan.builds import build_for, conduct_for
 from reconciler.plan.days import plan_day
 from reconciler.plan.dice import derive
+from reconciler.plan.holding import while_held
 from reconciler.plan.places import landing_point
 from reconciler.plan.profiles import load_profile
 from reconciler.plan.wishes import Wishes
@@ -34,7 +36,8 @@ class Dispatch:
         self, session: Session, wishes: Wishes, actions: Sequence[a.Action], gap_ms: int
     ) -> None:
         self._session = session
-        self._wishes = wishes
+        inventory = session.ledger.inventory
+        self._wishes = while_held(wishes, inventory.applied) if inventory.held else wishes
         self._actions = actions
         self._gap_ms = gap_ms
 
@@ -122,6 +125,9 @@ class Dispatch:
                 intent = "paused" if action.paused else Intent.REST
                 conduct = self._conduct(bot, intent, player, player.zone)
                 self._send(action, _message("direct", bot, conduct=conduct))
+            case a.NoteLevel():
+                profile = replace(self._profile(bot), level=action.level)
+                bookkeeping.keep_profile(self._session, bot, profile)
             case a.PlanDay():
                 self._plan_day(action, bot, player)
             case a.Direct():
@@ -226,7 +232,7 @@ class Dispatch:
             catalog=wishes.catalog,
         )
         if upgraded:
-            bookkeeping.keep_upgraded(session, bot, profile)
+            bookkeeping.keep_profile(session, bot, profile)
             self._profile_texts[bot.key] = profile.to_json()
         return profile
 

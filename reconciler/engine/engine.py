@@ -183,6 +183,7 @@ class Engine:
         ledger = Ledger(lock)
         session = Session(self.game, ledger, self.link, self._live, realm)
         session.now, session.confirmed = self.now(), values.get(state.BRIDGE, {})
+        self._live.human_seen_at = self._live.human_seen_at or session.confirmed.get("empty_since")
         session.listeners = self.listeners
         ledger.set_state(state.REALM, realm)
         ledger.set_state(state.CONTROLLER, self._holder)

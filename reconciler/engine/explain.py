@@ -61,7 +61,6 @@ def why(store: Store, sight: Sight, wishes: Wishes, plan: Plan, name: str) -> Js
     name = canonical(name)
     bot = next((each for each in sight.inventory.bots.values() if each.name == name), None)
     row = next((c for c in sight.observed.roster.characters.values() if c.name == name), None)
-    held = plan.hold.actions if plan.hold else ()
     steps = [x for x in plan.actions if x.name == name]
     protected = name in wishes.realm.protected or name in sight.observed.live.always_protected
     places, entries = {}, []
@@ -90,7 +89,7 @@ def why(store: Store, sight: Sight, wishes: Wishes, plan: Plan, name: str) -> Js
             *_circumstances(sight, plan, player, bool(steps)),
             *([waits] if waits else []),
             *(f"{step.kind}: {step.reason}" for step in steps),
-            *(f"{x.kind}: held until `realmctl approve {plan.id}`" for x in held if x.name == name),
+            *_held(sight, name),
             *(f"{b.message}; {b.hint}" for b in plan.blocked if b.name == name),
         ],
         "last": [entry_json(entry) for entry in entries],
@@ -157,3 +156,12 @@ def _circumstances(sight: Sight, plan: Plan, player: Player | None, has_steps: b
         and player.flags & (BOT | WITH_HUMAN) == BOT | WITH_HUMAN,
     }
     return [text for text, holds in found.items() if holds]
+
+
+def _held(sight: Sight, name: str) -> list[str]:
+    command = f"`realmctl approve {sight.inventory.held}`"
+    if not sight.inventory.held:
+        return []
+    if sight.status is None:
+        return [f"a change is held until {command}; `realmctl diff` shows whom it concerns"]
+    return [f"{kind}: held until {command}" for n, kind in sight.status["held_steps"] if n == name]

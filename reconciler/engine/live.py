@@ -1,6 +1,7 @@
 """The live view: who is in the world, kept from ALE's events and corrected by its snapshots."""
 
 from collections.abc import Sequence
+from sys import intern
 from typing import Any, NamedTuple
 
 from reconciler.engine.link import GAP
@@ -41,7 +42,7 @@ class LiveView:
         self.arrivals = 0
         self._humans: set[int] = set()
         self._visits: dict[int, Visit] = {}
-        self._human_seen_at: float | None = None
+        self.human_seen_at: float | None = None
         self._in_snapshot: set[int] | None = None
 
     def apply(self, event: Json, now: float) -> None:
@@ -80,15 +81,15 @@ class LiveView:
             human = self.players[guid]
             if not human.flags & IN_INSTANCE:
                 self._visits[human.zone] = Visit(now, guid, human.level)
-        if self._humans or self._human_seen_at is None:
-            self._human_seen_at = now
+        if self._humans or self.human_seen_at is None:
+            self.human_seen_at = now
         return Live(
             dict(self.players),
             self.protected,
             self.always_protected,
             self.hooks,
             dict(self._visits),
-            self._human_seen_at,
+            self.human_seen_at,
             can_log_in=self.build is None or self.build.playerbots,
             can_protect=self.build is None or self.build.armor,
         )
@@ -130,7 +131,7 @@ class LiveView:
             self.snapshots += 1
 
     def _see(self, row: Sequence[Any]) -> None:
-        player = Player._make(row[: len(Player._fields)])
+        player = Player._make((row[0], row[1], intern(row[2]), *row[3 : len(Player._fields)]))
         self.arrivals += player.guid not in self.players
         self.players[player.guid] = player
         if player.flags & BOT:

@@ -92,4 +92,8 @@ def live_from_rows(confirmed: Json, roster: Roster, inventory: Inventory, now: f
         for c in roster.characters.values()
         if c.online
     ]
-    return state.live_from(confirmed, {"players": players, "human_seen_at": now}, from_bridge=False)
+    return state.live_from(
+        confirmed,
+        {"players": players, "human_seen_at": confirmed.get("empty_since") or now},
+        from_bridge=False,
+    )

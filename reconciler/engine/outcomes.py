@@ -31,7 +31,7 @@ def _conclude_drift(session: Session, op: Operation, state: State, detail: str |
         elif op.answer and op.answer.get("code") != "expired":
             session.setbacks.deferred(op.key, detail or "it has to wait", session.now)
         return
-    what = f"{op.message['kind']} {op.entry.after}"
+    what = op.entry.kind if "gap_ms" in op.message else f"{op.entry.kind} {op.entry.after}"
     if op.message["kind"] == "resurrect":
         # Dying again is no fight between managers, and mustn't be answered any slower.
         session.setbacks.forget(op.key)

@@ -9,12 +9,12 @@ _FIRST_WAIT_S = 5
 _LONGEST_WAIT_S = 900
 _LONGEST_DEFERRAL_S = 300
 _FIGHT_ROUNDS = 3
+_LOGIN, _LOGOUT = "login", "logout"
 #: Longer than the longest wait, or backing off would itself end the fight.
 _FIGHT_MEMORY_S = 2 * _LONGEST_WAIT_S
 
 
 class _Streak(NamedTuple):
-    what: str
     rounds: int
     at: float
 
@@ -22,7 +22,7 @@ class _Streak(NamedTuple):
 class Setbacks:
     def __init__(self) -> None:
         self.by_key: dict[str, Setback] = {}
-        self._streaks: dict[str, _Streak] = {}
+        self._streaks: dict[str, dict[str, _Streak]] = {}
         self._deferred_since: dict[str, float] = {}
 
     def waiting(self, now: float) -> set[str]:
@@ -39,11 +39,13 @@ class Setbacks:
 
     def succeeded(self, key: str, what: str, now: float) -> bool:
         """True when this success shows a fight with another manager."""
-        last = self._streaks.get(key)
+        streaks = self._streaks.get(key, {})
+        last = streaks.get(what)
+        rounds = last.rounds + 1 if last and now - last.at < _FIGHT_MEMORY_S else 1
         self.forget(key)
-        again = last is not None and last.what == what and now - last.at < _FIGHT_MEMORY_S
-        rounds = last.rounds + 1 if last and again else 1
-        self._streaks[key] = _Streak(what, rounds, now)
+        # Other steps follow every login, so only our own logout explains another login.
+        self._streaks[key] = {k: v for k, v in streaks.items() if k == _LOGIN and what != _LOGOUT}
+        self._streaks[key][what] = _Streak(rounds, now)
         if rounds >= _FIGHT_ROUNDS:
             self._back_off(key, rounds + 1, FIGHT, now)
         return rounds == _FIGHT_ROUNDS

@@ -9,12 +9,12 @@ from reconciler.engine.observe import Sight
 from reconciler.engine.setbacks import FIGHT
 from reconciler.model.desired import Revision
 from reconciler.model.journal import Json
-from reconciler.model.plan import Plan
+from reconciler.model.plan import HELD_EARLIER, Hold, Plan
 from reconciler.model.world import BOT
 
 #: After this many failures in a row, an action is taken to need the operator.
 STUCK_AFTER = 3
-_SETBACKS_SHOWN = 200
+_MOST_LISTED = 200
 
 
 class Finding(NamedTuple):
@@ -54,6 +54,7 @@ def describe(now: Situation) -> Json:
     plan = now.plan
     converged = bool(plan and plan.converged and not now.in_flight and not now.database)
     players = now.sight.observed.live.players.values() if now.sight else ()
+    held = plan.hold.actions if plan and plan.hold else ()
     setbacks = now.sight.in_flight.setbacks if now.sight else {}
     bots = sum(player.flags & BOT for player in players)
     return {
@@ -63,6 +64,7 @@ def describe(now: Situation) -> Json:
         "converged": converged,
         "suspended": now.suspended is not None,
         "held": plan.id if plan and plan.hold else None,
+        "held_steps": [[x.name, x.kind] for x in held[:_MOST_LISTED]],
         "stall": plan.stall.id if plan and plan.stall else None,
         "controller": now.controller,
         "bridge": now.build,
@@ -76,7 +78,7 @@ def describe(now: Situation) -> Json:
             "tick_ms": now.tick_ms,
         },
         "zones": [zone._asdict() for zone in plan.zones] if plan else [],
-        "setbacks": {key: each.reason for key, each in islice(setbacks.items(), _SETBACKS_SHOWN)},
+        "setbacks": {key: each.reason for key, each in islice(setbacks.items(), _MOST_LISTED)},
         "conditions": _conditions(now, converged),
     }
 
@@ -84,6 +86,8 @@ def describe(now: Situation) -> Json:
 def describe_unattended(sight: Sight) -> Json:
     applied = sight.applied_revision
     plan = sight.plan(sight.applied_wishes()) if applied else None
+    if plan and sight.inventory.held:
+        plan = replace(plan, id=sight.inventory.held, hold=Hold([HELD_EARLIER], ()))
     situation = Situation(sight.mode, plan, sight, applied, applied, suspended=sight.suspended)
     return describe(replace(situation, bridge=NO_CONTROLLER))
 

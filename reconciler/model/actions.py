@@ -94,6 +94,13 @@ class Redeclare(Update):
 
 
 @dataclass(frozen=True, slots=True)
+class Demote(Redeclare):
+    """An edit that takes levels from a character."""
+
+    irreversible = True
+
+
+@dataclass(frozen=True, slots=True)
 class Outfit(Update):
     """Gives an online bot what it is owed."""
 
@@ -153,6 +160,14 @@ class Direct(Action):
 @dataclass(frozen=True, slots=True)
 class Maintain(Action):
     kind = "maintain"
+
+
+@dataclass(frozen=True, slots=True)
+class NoteLevel(Action):
+    """Records the level that a bot has reached by itself."""
+
+    kind = "level"
+    level: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from reconciler.model.actions import Action
 from reconciler.model.realm import PoolId
 
+HELD_EARLIER = "the change was beyond a guard when it was made"
+
 
 class PoolCount(NamedTuple):
     target: int

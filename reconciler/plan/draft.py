@@ -53,7 +53,7 @@ class Draft:
     def keep_current(self, bot: Bot, player: Player | None) -> None:
         """Takes in edits, and gives an online bot what it is owed."""
         declared = self.wishes.declared(bot)
-        if declared != bot.declared and (edit := redeclaration(self.wishes, bot, declared)):
+        if declared != bot.declared and (edit := self._edit(bot, declared)):
             self.actions.append(edit)
         elif bot.owed and player and player.flags & BOT:
             if player.flags & WITH_HUMAN:
@@ -62,6 +62,10 @@ class Draft:
             change = Change("owed", ", ".join(sorted(bot.owed)), None)
             reason = "set-up that could only be done in the world"
             self.actions.append(Outfit(bot.key, bot.name, bot.pool, reason, (change,)))
+
+    def _edit(self, bot: Bot, declared: str) -> Action | None:
+        level = (self.census.online.get(bot.key) or self.census.row(bot)).level
+        return redeclaration(self.wishes, bot, declared, level)
 
     def join_guild(self, bot: Bot, guild: str, current: int) -> None:
         wanted = self.census.roster.guilds.get(guild.lower())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from reconciler.model.actions import Change, Redeclare
+from reconciler.model.actions import Change, Demote, Redeclare
 from reconciler.model.catalog import CLASSES, PROFESSIONS, ZONES, Quality
 from reconciler.model.inventory import Bot
 from reconciler.plan.wishes import Wishes
@@ -21,7 +21,7 @@ _OWED = {
 }
 
 
-def redeclaration(wishes: Wishes, bot: Bot, declared: str) -> Redeclare | None:
+def redeclaration(wishes: Wishes, bot: Bot, declared: str, level_now: int) -> Redeclare | None:
     written = wishes.written(bot)
     if written and written.class_ not in (None, bot.blueprint.class_id):
         return None
@@ -43,7 +43,11 @@ def redeclaration(wishes: Wishes, bot: Bot, declared: str) -> Redeclare | None:
     reason = "its recipe was edited" if bot.pool else "edited in the realm file"
     if "gear" in owed:
         reason += "; what it wears now goes to its bags"
-    return Redeclare(bot.key, bot.name, bot.pool, reason, changes, blueprint, frozenset(owed))
+    kind = Redeclare
+    if level_now > blueprint.level and ("level" in owed or wishes.holds_level(bot)):
+        kind = Demote
+        reason += f"; it is level {level_now} now, and goes down to {blueprint.level}"
+    return kind(bot.key, bot.name, bot.pool, reason, changes, blueprint, frozenset(owed))
 
 
 def field_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[Change, ...]:

@@ -2,14 +2,14 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
 
-from reconciler.model.actions import Action, Delete, Logout
+from reconciler.model.actions import Logout
 from reconciler.model.inventory import Bot, Inventory
 from reconciler.model.plan import Stall
-from reconciler.model.realm import Guards
+from reconciler.model.realm import State
 from reconciler.model.world import BOT
 from reconciler.plan.census import Census
+from reconciler.plan.draft import Draft
 
 #: Below this many bots online, a percentage says little.
 GUARDED_FROM = 10
@@ -20,13 +20,14 @@ def short_id(*parts: str) -> str:
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]
 
 
-def breaches(
-    guards: Guards, census: Census, proposed: Sequence[Action], exempt: Sequence[Action]
-) -> list[str]:
-    """`exempt` is what the applied realm would do anyway, by its schedules and rotation."""
+def breaches(proposed: Draft, applied: Draft | None) -> list[str]:
+    """Judges only what the applied realm would not do anyway, by its schedules and rotation."""
+    guards, census = proposed.wishes.realm.guards, proposed.census
+    leaving, doomed = _logouts(proposed), _doomed(proposed)
+    if applied:
+        leaving, doomed = leaving - _logouts(applied), doomed - _doomed(applied)
+    logouts, deletes = leaving.total(), len(doomed)
     online = sum(player.flags & BOT for player in census.online.values())
-    logouts = (_logouts(proposed) - _logouts(exempt)).total()
-    deletes = len(_deletes(proposed, census) - _deletes(exempt, census))
     found = []
     if online >= GUARDED_FROM and logouts * 100 > guards.max_logout_percent * online:
         found.append(
@@ -41,14 +42,26 @@ def breaches(
     return found
 
 
-def _logouts(actions: Iterable[Action]) -> Counter[str]:
+def _logouts(draft: Draft) -> Counter[str]:
     # Which of a pool's bots leave depends on its weights, so only their number is compared.
-    return Counter(x.pool or x.key for x in actions if isinstance(x, Logout))
+    return Counter(x.pool or x.key for x in draft.actions if isinstance(x, Logout))
 
 
-def _deletes(actions: Iterable[Action], census: Census) -> set[str]:
-    keys = (x.key for x in actions if isinstance(x, Delete) and x.pool is None)
-    return {key for key in keys if not census.owned[key].misnamed}
+def _doomed(draft: Draft) -> set[str]:
+    """By the file, not by this plan: an erase that has to wait must not get past the guard."""
+    census = draft.census
+    return {
+        name
+        for name, identity in draft.wishes.identities.items()
+        if identity.state is State.DELETED
+        and (bot := census.owned.get(name) or census.altered.get(name))
+        and not (bot.retired or bot.misnamed)
+    }
+
+
+def lost(census: Census) -> list[Bot]:
+    """Not the retired, whose records are kept whatever became of their characters."""
+    return sorted(b for b in (*census.gone.values(), *census.altered.values()) if not b.retired)
 
 
 def strange_accounts(census: Census, inventory: Inventory) -> list[str]:
@@ -56,15 +69,15 @@ def strange_accounts(census: Census, inventory: Inventory) -> list[str]:
 
 
 def stall(census: Census, inventory: Inventory) -> Stall | None:
-    lost: list[Bot] = [*census.gone.values(), *census.altered.values()]
+    missing = lost(census)
     strangers = strange_accounts(census, inventory)
-    known = len(lost) + len(census.owned)
-    if lost and not census.roster.characters:
+    known = len(missing) + len(census.owned)
+    if missing and not census.roster.characters:
         reason = "RosterEmpty"
         message = f"the characters table reads empty, and {known} of ours should be in it"
-    elif len(lost) >= GUARDED_FROM and len(lost) * 100 > _MASS_LOSS_PERCENT * known:
+    elif len(missing) >= GUARDED_FROM and len(missing) * 100 > _MASS_LOSS_PERCENT * known:
         reason = "RosterChanged"
-        message = f"{len(lost)} of our {known} characters are missing or have changed hands"
+        message = f"{len(missing)} of our {known} characters are missing or have changed hands"
     elif strangers:
         reason = "RestoredBackup"
         message = (
@@ -73,7 +86,7 @@ def stall(census: Census, inventory: Inventory) -> Stall | None:
         )
     else:
         return None
-    id_ = short_id(reason, *sorted(f"{bot.key} {bot.created}" for bot in lost), *strangers)
+    id_ = short_id(reason, *sorted(f"{bot.key} {bot.created}" for bot in missing), *strangers)
     hint = (
         "check REALMCTL_CHARACTERS_DB or restore the right backup; to accept the databases as they "
         f"are and make up what is missing, run `realmctl approve {id_}`"

@@ -1,6 +1,6 @@
 """Named characters, from creation to retirement or deletion."""
 
-from collections.abc import Mapping
+from collections.abc import Set
 
 from reconciler.model.actions import Change, Create, Delete, Login, Logout, Pause, Retire
 from reconciler.model.blueprint import Blueprint
@@ -14,15 +14,12 @@ from reconciler.plan.draft import Draft
 
 IN_THE_WORLD = (State.ONLINE, State.PAUSED)
 
-#: States that stand in for the file's while a change is held. None leaves the character as it is.
-Spared = Mapping[str, State | None]
 
-
-def plan_identities(draft: Draft, spared: Spared) -> None:
+def plan_identities(draft: Draft, spared: Set[str]) -> None:
     census = draft.census
     for name, identity in draft.wishes.identities.items():
-        state = spared.get(name, identity.state)
-        if state is None:
+        state = identity.state
+        if name in spared:
             continue
         if bot := census.owned.get(name):
             _plan_existing(draft, bot, identity, state)
@@ -126,17 +123,16 @@ def _bring_online(
 ) -> None:
     if player is None:
         draft.actions.append(Login(bot.key, bot.name, None, f"its state is {state}"))
+    paused = state is State.PAUSED
+    if paused != bool(player and player.flags & PAUSED):
+        if player and player.flags & WITH_HUMAN:
+            draft.notes.append(f"{bot.name} is in a human's group, so its new state waits")
+        else:
+            change = Change("paused", not paused, paused)
+            reason = f"its state is {state}"
+            draft.actions.append(Pause(bot.key, bot.name, None, reason, (change,), paused))
     if guild:
         draft.join_guild(bot, guild, in_guild)
-    paused = state is State.PAUSED
-    if paused == bool(player and player.flags & PAUSED):
-        return
-    if player and player.flags & WITH_HUMAN:
-        draft.notes.append(f"{bot.name} is in a human's group, so its state changes once that ends")
-    else:
-        change = Change("paused", not paused, paused)
-        reason = f"its state is {state}"
-        draft.actions.append(Pause(bot.key, bot.name, None, reason, (change,), paused))
 
 
 def _log_out(draft: Draft, bot: Bot, player: Player | None, reason: str) -> None:
@@ -144,7 +140,7 @@ def _log_out(draft: Draft, bot: Bot, player: Player | None, reason: str) -> None
         draft.actions.append(Logout(bot.key, bot.name, None, reason))
 
 
-def _plan_leavers(draft: Draft, spared: Spared) -> None:
+def _plan_leavers(draft: Draft, spared: Set[str]) -> None:
     census = draft.census
     leavers = sorted(bot for bot in census.pools[None] if bot.key not in draft.wishes.identities)
     if not leavers:
@@ -157,8 +153,6 @@ def _plan_leavers(draft: Draft, spared: Spared) -> None:
             draft.erase_misnamed(bot)
         elif bot.key not in spared:
             _log_out(draft, bot, player, "it left the realm file; its character is kept")
-        elif (state := spared[bot.key]) in IN_THE_WORLD and state and not player:
-            draft.actions.append(Login(bot.key, bot.name, None, "its removal waits for approval"))
         twin = lookalikes.get((bot.blueprint.race, bot.blueprint.class_id))
         if not bot.retired and (twin := twin or (newcomers[0] if player and newcomers else None)):
             draft.notes.append(

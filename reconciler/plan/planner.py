@@ -1,20 +1,29 @@
 """The one function that decides. `diff` prints its plan; `apply` and `serve` carry it out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import replace
-from functools import lru_cache
 
-from reconciler.model.actions import Acknowledge, Action, Delete, Forget, Login, Logout, Retire
-from reconciler.model.desired import Revision
+from reconciler.model.actions import (
+    Acknowledge,
+    Action,
+    Create,
+    Forget,
+    JoinGuild,
+    Login,
+    Logout,
+    NoteLevel,
+    Outfit,
+)
 from reconciler.model.in_flight import InFlight
-from reconciler.model.inventory import Applied, Bot, Inventory
-from reconciler.model.plan import Blocked, Hold, Plan, PoolCount
-from reconciler.model.realm import PoolId, State
+from reconciler.model.inventory import Bot, Inventory
+from reconciler.model.plan import HELD_EARLIER, Blocked, Hold, Plan, PoolCount
+from reconciler.model.realm import PoolId
 from reconciler.model.world import Observed
 from reconciler.plan import guards
 from reconciler.plan.census import Census
 from reconciler.plan.draft import Draft
-from reconciler.plan.identities import IN_THE_WORLD, Spared, plan_identities
+from reconciler.plan.holding import applied_wishes, more_generous, while_held
+from reconciler.plan.identities import IN_THE_WORLD, plan_identities
 from reconciler.plan.pools import PoolPlanner
 from reconciler.plan.routine import plan_routine
 from reconciler.plan.surroundings import plan_hooks, plan_protection, plan_zones
@@ -43,7 +52,7 @@ def plan(
         if stall.id not in inventory.approvals:
             return replace(empty, stall=stall)
         records = _accept_losses(census, inventory)
-    draft = _draft(Draft(wishes, census, in_flight, now), inventory, wanted, {})
+    draft = _draft(Draft(wishes, census, in_flight, now), inventory, wanted)
     hold = None
     if applied != wishes.digest and empty.id not in inventory.approvals:
         draft, hold = _guard(draft, inventory, wanted, was_held=inventory.held == empty.id)
@@ -53,7 +62,7 @@ def plan(
     return replace(
         empty,
         actions=draft.actions,
-        routine=[*records, *routine.actions],
+        routine=[*records, *_levels_gained(draft), *routine.actions],
         zones=routine.zones,
         idle_bots=routine.idle_bots,
         notes=draft.notes,
@@ -74,7 +83,10 @@ def _count(census: Census, wanted: Mapping[PoolId, Goal]) -> dict[PoolId, PoolCo
 
 
 def _draft(
-    draft: Draft, inventory: Inventory, wanted: Mapping[PoolId, Goal], spared: Spared
+    draft: Draft,
+    inventory: Inventory,
+    wanted: Mapping[PoolId, Goal],
+    spared: Set[str] = frozenset(),
 ) -> Draft:
     plan_protection(draft)
     plan_hooks(draft, inventory)
@@ -82,6 +94,11 @@ def _draft(
     plan_identities(draft, spared)
     for pool, goal in wanted.items():
         PoolPlanner(draft, pool, goal, inventory.ordinals.get(pool, 0)).plan()
+    # What needs a bot in the world can wait for its next login, and mustn't hold up its logout.
+    if leaving := {action.key for action in draft.actions if isinstance(action, Logout)}:
+        draft.actions = [
+            x for x in draft.actions if not (x.key in leaving and isinstance(x, Outfit | JoinGuild))
+        ]
     return draft
 
 
@@ -89,61 +106,42 @@ def _guard(
     proposed: Draft, inventory: Inventory, wanted: Mapping[PoolId, Goal], *, was_held: bool
 ) -> tuple[Draft, Hold | None]:
     wishes, census, now = proposed.wishes, proposed.census, proposed.now
-    limits = wishes.realm.guards
     # Reading the applied realm costs as much as reading the file, so first assume the worst.
-    if not (was_held or guards.breaches(limits, census, proposed.actions, ())):
+    if not (was_held or guards.breaches(proposed, None)):
         return proposed, None
-    before = _applied_wishes(inventory.applied) if inventory.applied else None
-    old_goals = goals(before, census, now) if before else {}
-    exempt: list[Action] = []
-    if before:
-        exempt = _draft(
-            Draft(before, census, proposed.in_flight, now), inventory, old_goals, {}
-        ).actions
-    reasons = guards.breaches(limits, census, proposed.actions, exempt)
+    before = applied_wishes(inventory.applied)
+    old_goals = goals(before, census, now)
+    exempt = _draft(Draft(before, census, proposed.in_flight, now), inventory, old_goals)
+    reasons = guards.breaches(proposed, exempt if inventory.applied else None)
     if not (reasons or was_held):
         return proposed, None
 
-    # Until it is approved, whoever the applied realm keeps online stays so, after a restart too.
-    kept = {pool: _more_generous(goal, old_goals.get(pool)) for pool, goal in wanted.items()}
-    spared = _spared(wishes, before, census)
-    harmless = _draft(Draft(wishes, census, proposed.in_flight, now), inventory, kept, spared)
-    going_on = {(action.kind, action.key) for action in harmless.actions}
+    kept = {pool: more_generous(goal, old_goals[pool]) for pool, goal in wanted.items()}
+    # The applied realm says nothing of these, so they stay as they are.
+    spared = {
+        bot.key
+        for bot in census.pools[None]
+        if bot.key not in before.identities
+        and (
+            bot.key not in wishes.identities or wishes.identities[bot.key].state not in IN_THE_WORLD
+        )
+    }
+    meanwhile = Draft(while_held(wishes, inventory.applied), census, proposed.in_flight, now)
+    harmless = _draft(meanwhile, inventory, kept, spared)
+    going_on = {(type(action), action.key) for action in harmless.actions}
     held = [
         action
         for action in proposed.actions
-        if isinstance(action, Logout | Delete | Retire)
-        and (action.kind, action.key) not in going_on
+        if not isinstance(action, Create) and (type(action), action.key) not in going_on
     ]
-    return harmless, Hold(reasons or ["the change was beyond a guard when it was made"], held)
-
-
-# Its argument is the realm's whole text, so the entry can't be stale.
-@lru_cache(maxsize=1)
-def _applied_wishes(applied: Applied) -> Wishes:
-    return Wishes.of_applied(applied, Revision(applied.digest))
-
-
-def _more_generous(new: Goal, old: Goal | None) -> Goal:
-    higher = old if old and old.target > new.target else new
-    return higher._replace(drain=new.drain and old is not None and old.drain)
-
-
-def _spared(wishes: Wishes, before: Wishes | None, census: Census) -> dict[str, State | None]:
-    spared = {}
-    for bot in census.pools[None]:
-        new = wishes.identities.get(bot.key)
-        old = before.identities.get(bot.key) if before else None
-        if new is None or new.state not in IN_THE_WORLD:
-            spared[bot.key] = old.state if old else None
-    return spared
+    return harmless, Hold(reasons or [HELD_EARLIER], held)
 
 
 def _accept_losses(census: Census, inventory: Inventory) -> list[Action]:
     reason = "the operator accepted the databases as they are"
-    lost = sorted([*census.gone.values(), *census.altered.values()])
-    census.gone.clear()
-    census.altered.clear()
+    lost = guards.lost(census)
+    for bot in lost:
+        (census.gone if bot.key in census.gone else census.altered).pop(bot.key)
     accounts = census.roster.marked_accounts
     return [
         *(Forget(bot.key, bot.name, bot.pool, reason) for bot in lost),
@@ -176,6 +174,23 @@ def _tidy_records(draft: Draft) -> list[Action]:
         Forget(bot.key, bot.name, bot.pool, _why_forgotten(bot))
         for bot in (*gone, *unwanted)
         if bot.key not in remade and bot.key not in operations
+    ]
+
+
+def _levels_gained(draft: Draft) -> list[Action]:
+    """Kept current, so that fixing a pool's level again holds each bot where it is."""
+    census = draft.census
+    free = [pool_id for pool_id, pool in draft.wishes.pools.items() if not pool.fixed_level]
+    gained = [
+        (bot, player.level)
+        for pool_id in free
+        for bot in census.pools[pool_id]
+        if (player := census.online.get(bot.key)) and player.level != bot.blueprint.level
+    ]
+    return [
+        NoteLevel(bot.key, bot.name, bot.pool, "its pool's level is not fixed", level)
+        for bot, level in sorted(gained)
+        if "level" not in bot.owed
     ]
 
 

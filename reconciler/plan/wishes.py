@@ -73,9 +73,9 @@ class Wishes:
             return False
         if bot.pool:
             return self.pools[bot.pool].fixed_level
-        # With no level in the file, an adopted character would lose all that it earned since.
+        # With no level in the file, it would lose all that it has earned since it was made.
         written = self.written(bot)
-        return not bot.adopted or bool(written and written.level)
+        return bool(written and written.level)
 
     def intended_level(self, bot: Bot, current: int) -> int:
         """The level that it has, or is about to be given."""

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from reconciler.model.desired import Revision
 from reconciler.model.inventory import Applied, Inventory
 from reconciler.model.journal import Json
-from reconciler.model.world import Live, Player, Visit
+from reconciler.model.world import BOT, Live, Player, Visit
 from reconciler.store import reads
 
 #: `id`, `mode` and `database`: which realm this store belongs to.
@@ -21,7 +21,8 @@ APPLIED_PLACES = "applied_places"
 ZONES = "zones"
 HELD = "held"
 HOOKS = "hooks"
-#: What the Lua bridge last confirmed: `realm_id`, `protected`, `always_protected`, `hooks`.
+#: What the Lua bridge last confirmed: `realm_id`, `protected`, `always_protected`, `hooks`,
+#: and `empty_since`, which is null while a human is online.
 BRIDGE = "bridge"
 #: Who holds the lock. It is still there if the holder died.
 CONTROLLER = "controller"
@@ -80,8 +81,10 @@ def applied_revision(db: Connection) -> Revision | None:
 
 
 def confirmed_value(live: Live, realm_id: int | None) -> Json:
+    humans = not all(player.flags & BOT for player in live.players.values())
     return {
         "realm_id": realm_id,
+        "empty_since": None if humans else live.human_seen_at,
         "protected": sorted(live.protected),
         "always_protected": sorted(live.always_protected),
         "hooks": sorted(map(list, live.hooks)),

@@ -135,7 +135,7 @@ def test_status_with_and_without_a_service(rig, converged, running):
     assert status["pools"]["horde/temporary"] == {"target": 12, "online": 12, "saved": 12}
     assert {each["type"]: each["status"] for each in status["conditions"]} == {
         **dict.fromkeys(("Reconciling", "Stalled", "ControlPlaneFault"), False),
-        **{"Ready": True, "SourceValid": True, "BridgeConnected": running},
+        "Ready": True, "SourceValid": True, "BridgeConnected": running,
     }
     text = converged("status").out
     assert text.startswith("SIMULATION") and ("saved rows" in text) != running
@@ -252,3 +252,12 @@ def test_times_as_people_type_them(read, text, hours):
 def test_what_is_no_time_is_refused(text):
     with pytest.raises(RealmctlError, match="is not a time"):
         upcoming(text, MONDAY_NOON)
+
+
+def test_why_and_status_tell_of_a_hold_with_and_without_a_service(rig, converged):
+    rig.apply(REALM.replace("level: 30", "state: deleted"))
+    command = f"realmctl approve {rig.plan.id}"
+    assert f"delete: held until `{command}`" in converged("why", "Ulla").out
+    rig.stop_engine()
+    assert command in converged("why", "Ulla").out and command in converged("status").out
+    assert not converged("status", "--format", "json").json["converged"]

@@ -179,3 +179,68 @@ def test_a_simulation_s_store_is_refused_by_a_live_realm(rig):
     for use in (rig.diff, rig.start_engine):
         with pytest.raises(RealmctlError, match="belongs to the simulation realm"):
             use()
+
+
+@pytest.mark.parametrize("obstacle", ["a human plays it", "it is renamed"])
+def test_a_deletion_that_would_have_to_wait_is_held_all_the_same(rig, obstacle):
+    def rename(name):
+        with rig.game.characters.writing() as db:
+            db.execute(text("UPDATE characters SET name = :name"), {"name": name})
+
+    rig.apply(ULLA % "offline")
+    rig.world.login("Ulla") if obstacle == "a human plays it" else rename("Other")
+    rig.apply(ULLA % "deleted")
+    rig.world.logout("Ulla") if obstacle == "a human plays it" else rename("Ulla")
+    rig.skip(120)
+    assert rig.plan.hold and len(rig.rows) == 1
+
+
+def test_a_held_change_takes_away_no_protection_and_starts_no_rotation(rig):
+    realm = DRAINING + "rotation: {percent: 0}\npools: {horde: {temporary: 20}}\n"
+    rig.apply(realm)
+    before = rig.online
+    rig.apply(realm + f"protected: [{min(before)}]")
+    rig.apply(DRAINING)
+    rig.world.stop()
+    rig.clock.advance(86_400)
+    rig.world.start()
+    rig.converge()
+    assert rig.plan.hold and rig.online == set(rig.bots) == before
+    assert rig.engine.view.sight.observed.live.protected == {min(before)}
+
+
+def test_a_held_change_and_its_revert_leave_levels_and_gear_alone(rig):
+    realm = pool(
+        "{target: 10, recipes: [rich], fixed_level: false}",
+        "recipes: {rich: {gear: {quality: rare}, level: 20}}\n"
+        "identities: {Ulla: {race: orc, class: rogue, level: 20, gear: {quality: rare}}}",
+    )
+    rig.apply(realm)
+    for name in rig.online:
+        rig.world.command(f"character level {name} 60")
+    epics = {name: rig.world.wear(name, 4, 4) for name in rig.online}
+    rig.apply(DRAINING + ULLA % "deleted")
+    rig.skip(301)
+    assert rig.plan.hold
+    rig.apply(realm)
+    rig.skip(301)
+    for name, epic in epics.items():
+        assert rig.world.player(name).level == 60 and rig.world.player(name).gear[4] is epic
+
+
+def test_an_accepted_loss_ends_what_was_under_way_and_keeps_the_retired(rig):
+    rig.apply(pool(3, ULLA % "offline"))
+    rig.apply(pool(3, ULLA % "retired"))
+    rig.declare(pool(0, ULLA % "online"))
+    rig.engine.step()
+    rig.kill_engine()
+    with rig.game.characters.writing() as db:
+        db.execute(text("DELETE FROM characters"))
+    rig.store.approve(rig.diff().stall.id, "cli:test", rig.clock())
+    rig.start_engine()
+    rig.run(3)
+    for name in rig.online:
+        rig.world.logout(name)
+    rig.converge()
+    assert set(rig.bots) == {"Ulla"} and not rig.rows
+    assert rig.journal(kinds=["logout"])[-1].detail == "its character is gone"

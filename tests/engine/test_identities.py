@@ -204,3 +204,21 @@ def test_a_step_that_has_to_wait_is_tried_less_and_less_often(rig):
     rig.world.player("Brannoc").alive = True
     rig.converge(400)
     assert rig.world.player("Brannoc").level == 30
+
+
+def test_maintenance_holds_only_a_written_level_and_the_diff_marks_a_loss(rig):
+    rig.apply(brannoc())
+    rig.world.command("character level Brannoc 60")
+    rig.apply(brannoc("maintenance: true"))
+    rig.skip(301)
+    assert rig.world.player("Brannoc").level == 60
+    (edit,) = rig.diff(brannoc("maintenance: true, level: 20")).actions
+    assert edit.irreversible and "level 60 now, and goes down to 20" in edit.reason
+
+
+def test_a_fight_is_noticed_though_other_steps_follow_each_login(rig):
+    rig.apply(brannoc("state: paused"))
+    for _ in range(3):
+        rig.world.logout("Brannoc")
+        rig.run(8)
+    assert len(rig.journal(kinds=["fight"])) == 1

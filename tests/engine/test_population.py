@@ -298,3 +298,32 @@ def test_a_failed_creation_keeps_the_original(rig, fault):
     rig.run(60, 0.5)
     assert rig.online == before and len(rig.rows) == 1
     assert rig.journal(kinds=["rotate"]) and not rig.journal(kinds=["delete"])
+
+
+def test_fixing_a_pool_s_level_again_holds_each_bot_where_it_is(rig):
+    rig.apply("pools: {horde: {persistent: {target: 1, levels: {11: 1}, fixed_level: false}}}")
+    (name,) = rig.online
+    rig.world.command(f"character level {name} 60")
+    rig.skip(10)
+    rig.apply("pools: {horde: {persistent: 1}}")
+    rig.skip(301)
+    player = rig.world.player(name)
+    assert player.level == profile(rig, name).level == 60 and player.fixed_level
+
+
+def test_an_update_that_has_to_wait_does_not_hold_up_a_drain(rig):
+    realm = DRAINING + "recipes: {r: {gear: {quality: %s}}}\npools: {horde: {persistent: %s}}"
+    rig.apply(realm % ("rare", "{target: 1, recipes: [r]}"))
+    rig.world.player(*rig.online).alive = False
+    rig.apply(realm % ("epic", 0))
+    assert not rig.online
+
+
+def test_an_empty_realm_is_still_known_to_be_empty_after_a_restart(rig):
+    rig.apply(DRAINING + "pools: {horde: {persistent: {target: 6, when_empty: {target: 1}}}}")
+    rig.skip(1000)
+    rig.stop_engine()
+    assert rig.diff().converged
+    rig.start_engine()
+    rig.run(40, 1)
+    assert len(rig.online) == 1
