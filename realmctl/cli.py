@@ -58,7 +58,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A full realm is a few hundred thousand objects with no cycles. By default the collector would
     # walk them again and again, and no request is answered meanwhile.
-    gc.set_threshold(50_000, 20, 50)
+    gc.set_threshold(10_000, 20, 100)
     # A request waits for the engine's thread a dozen times, by default for 5 ms each.
     sys.setswitchinterval(0.0005)
     # Looking for plugins reads every installed package's metadata.

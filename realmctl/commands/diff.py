@@ -1,6 +1,9 @@
 """`diff`: the dry run."""
 
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +21,19 @@ if TYPE_CHECKING:
 _COLOURS = {"  +": "green", "  -": "red", "  ~": "yellow", "Blo": "red", "Sta": "red", "Hel": "red"}
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """All that one plan makes is in use until its end, so looking for garbage only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        # This counts everything as old. Otherwise the next allocation would have it all walked.
+        gc.freeze()
+        gc.unfreeze()
+        gc.enable()
+
+
 @click.command()
 @path_argument
 @rev_option
@@ -31,6 +47,7 @@ _COLOURS = {"  +": "green", "  -": "red", "  ~": "yellow", "Blo": "red", "Sta": 
     show_default=True,
     help="How to print the plan.",
 )
+@_uncollected()
 def diff(path: Path, rev: str | None, at: str | None, everything: bool, output: str) -> int:
     """Show what `apply` would do. It writes nothing, and needs only SELECT.
 

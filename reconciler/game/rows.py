@@ -1,6 +1,7 @@
 """Reads the characters and auth databases. The two may be on different hosts, so nothing joins."""
 
 from collections.abc import Collection
+from sys import intern
 from typing import Any, Literal
 
 from sqlalchemy import (
@@ -102,7 +103,12 @@ class Game:
             .select_from(characters.outerjoin(_members, _members.c.guid == c.guid))
             .where(*where)
         )
-        return list(map(Character._make, many_rows(db, query)))
+        return list(map(_character, many_rows(db, query)))
+
+
+def _character(row: list[Any]) -> Character:
+    row[2] = intern(row[2])
+    return Character._make(row)
 
 
 def unix_time(database: Database, moment: ColumnElement[Any]) -> ColumnElement[int]:

@@ -1,6 +1,6 @@
 """Sorts the inventory by what the game shows of each bot. Only `owned` ones are ever acted on."""
 
-from collections.abc import Container, Iterable, Mapping, Set
+from collections.abc import Container, Iterable, Iterator, Mapping, Set
 from functools import cached_property
 
 from reconciler.model.inventory import Bot
@@ -23,14 +23,8 @@ class Census:
         self.online: dict[str, Player] = {}
         self.pools: dict[PoolId | None, list[Bot]] = {pool: [] for pool in (None, *PoolId)}
 
-        unseen = []
-        for bot in bots:
-            if bot.guid is None:
-                unseen.append(bot)
-            else:
-                self._sort(bot, self.roster.characters.get(bot.guid), erasing)
-        if unseen:
-            self._find_rows(unseen)
+        if unseen := self._sort(bots, erasing):
+            self.reserved = {bot.key: bot for bot in self._sort(self._with_rows(unseen), ())}
 
     @cached_property
     def holders(self) -> Mapping[str, Character]:
@@ -56,26 +50,33 @@ class Census:
     def row(self, bot: Bot) -> Character:
         return self.roster.characters[bot.guid or 0]
 
-    def _sort(self, bot: Bot, row: Character | None, erasing: Container[str]) -> None:
-        if bot.is_in(row):
-            self.owned[bot.key] = bot
-            self.pools[bot.pool].append(bot)
-            if player := self.live.players.get(bot.guid or 0):
-                self.online[bot.key] = player
-        elif row and (
-            row.created == bot.created or (row.account, row.name) == (bot.account, bot.name)
-        ):
-            self.altered[bot.key] = bot
-        elif bot.key not in erasing:
-            self.gone[bot.key] = bot
+    def _sort(self, bots: Iterable[Bot], erasing: Container[str]) -> list[Bot]:
+        """Gives back those that have no guid."""
+        rows, players = self.roster.characters, self.live.players
+        owned, pools, online = self.owned, self.pools, self.online
+        unseen = []
+        for bot in bots:
+            key, guid = bot.key, bot.guid
+            if guid is None:
+                unseen.append(bot)
+            elif bot.is_in(row := rows.get(guid)):
+                owned[key] = bot
+                pools[bot.pool].append(bot)
+                if player := players.get(guid):
+                    online[key] = player
+            elif row and (
+                row.created == bot.created or (row.account, row.name) == (bot.account, bot.name)
+            ):
+                self.altered[key] = bot
+            elif key not in erasing:
+                self.gone[key] = bot
+        return unseen
 
-    def _find_rows(self, unseen: list[Bot]) -> None:
+    def _with_rows(self, unseen: list[Bot]) -> Iterator[Bot]:
         """A row may have appeared since the last controller looked."""
         accounts = {bot.account for bot in unseen}
         rows = [row for row in self.roster.characters.values() if row.account in accounts]
         found = {(row.account, row.created): row for row in sorted(rows, reverse=True)}
         for bot in unseen:
-            if row := found.get((bot.account, bot.created)):
-                self._sort(bot.bound_to(row), row, ())
-            else:
-                self.reserved[bot.key] = bot
+            row = found.get((bot.account, bot.created))
+            yield bot.bound_to(row) if row else bot

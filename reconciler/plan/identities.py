@@ -13,6 +13,7 @@ from reconciler.plan.dice import Dice, derive
 from reconciler.plan.draft import Draft
 
 IN_THE_WORLD = (State.ONLINE, State.PAUSED)
+_GENDERS = tuple(Gender)
 
 
 def plan_identities(draft: Draft, spared: Set[str]) -> None:
@@ -103,7 +104,7 @@ def _plan_living(
     for what, actual, written, names in (
         ("race", row.race, identity.race, RACES),
         ("class", row.class_id, identity.class_, CLASSES),
-        ("gender", row.gender, identity.gender, tuple(Gender)),
+        ("gender", row.gender, identity.gender, _GENDERS),
     ):
         if written is not None and actual != written:
             draft.notes.append(

@@ -105,7 +105,8 @@ class PoolPlanner:
         promised = [bot for bot in self._reserved if not bot.replaces]
         resumed = (new for _, new in turnover.resumed)
         kept = chain(members.active, turnover.staying, resumed, promised)
-        making = self._shape_of(kept if turnover.chosen or missing > 0 else ())
+        makes_any = turnover.chosen or missing > len(turnover.staying)
+        making = self._shape_of(kept if makes_any else ())
         swaps = [
             *((old, self._renamed_if_taken(new)) for old, new in turnover.resumed),
             *((old, self._new(making)) for old in turnover.chosen),

@@ -4,8 +4,9 @@ Each choice goes to whatever is furthest below its share, not to chance, so even
 near to its weights as whole bots allow.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from reconciler.model.blueprint import Blueprint
@@ -78,9 +79,12 @@ class Shape:
     def _pick(self, candidates: list[Bot], count: int, sign: int) -> list[Bot]:
         if not self._shares or count <= 0:
             return candidates[: max(count, 0)]
-        kinds: dict[_Traits, deque[Bot]] = {}
+        kinds: defaultdict[_Traits, deque[Bot]] = defaultdict(deque)
+        weighted = itemgetter(*self._shares)
+        first_alike: dict[object, _Traits] = {}
         for bot in candidates:
-            kinds.setdefault(self._traits(bot.blueprint), deque()).append(bot)
+            traits = self._traits(bot.blueprint)
+            kinds[first_alike.setdefault(weighted(traits), traits)].append(bot)
         picked: list[Bot] = []
         while kinds and len(picked) < count:
             # A column for each trait, with a row for each kind, until one kind runs out.
@@ -102,8 +106,7 @@ class Shape:
 
     def _traits(self, bot: Blueprint) -> _Traits:
         role = CLASSES[bot.class_id].specs[bot.spec].role
-        traits = (bot.recipe, self._bands.get(bot.level), role, bot.class_id, bot.race)
-        return tuple([value if i in self._shares else None for i, value in enumerate(traits)])
+        return bot.recipe, self._bands.get(bot.level), role, bot.class_id, bot.race
 
     def _count(self, traits: _Traits, by: int) -> None:
         self._total += by

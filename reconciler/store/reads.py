@@ -49,6 +49,8 @@ def bots(db: Connection) -> dict[str, Bot]:
     for row in many_rows(db, select(tables.bots)):
         row[-4:] = map(bool, row[-4:])
         row[14] = _parts(row[14])
+        # One copy of a key or a name, wherever it is held, saves memory and comparing it.
+        row[0], row[2] = intern(row[0]), intern(row[2])
         row[1:10] = _POOLS.get(row[1]), Blueprint._make(row[2:10])
         found[row[0]] = Bot._make(row)
     return found
@@ -69,7 +71,7 @@ def days(db: Connection, key: str | None = None) -> dict[str, Day]:
     query = select(tables.days)
     rows = db.execute(query if key is None else query.where(tables.days.c.bot == key))
     return {
-        bot: Day(intern(date), intern(basis), slots)
+        intern(bot): Day(intern(date), intern(basis), slots)
         for bot, date, basis, text in rows
         if (slots := decode_slots(text))
     }
