@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from itertools import cycle, islice
+from math import ceil
 from statistics import median
 from urllib.parse import urlencode
 
@@ -25,7 +26,7 @@ from reconciler.store import tables
 
 _QUIET = "maintenance: {enabled: false}"
 _IDLE_S, _BUSY_S = 64, 20
-_FLOOD_EVENTS, _FLOOD_AHEAD = 200_000, 10_000
+_FLOOD_EVENTS, _FLOOD_AHEAD = 200_000, 4000
 #: Far more often than the script asks, so that no pause of the service goes unseen.
 _PROBE_S = 0.01
 
@@ -141,7 +142,13 @@ def _latency(when: str, served: Served, replanned: ColumnElement[bool]) -> Itera
     served.latencies_ms.clear()
     served.count_ops(_BUSY_S)
     require(served.stored(select(func.count()).where(replanned)), f"no day was planned {when}")
-    yield Figure(f"poll latency {when}: p99", p99(served.latencies_ms), "ms", 100, 20)
+    # A slow answer also stands for the probes that would have been sent meanwhile.
+    waits = [
+        took - later
+        for took in served.latencies_ms
+        for later in range(0, ceil(took), round(_PROBE_S * 1000))
+    ]
+    yield Figure(f"poll latency {when}: p99", p99(waits), "ms", 100, 20)
     yield Figure(f"poll latency {when}: longest", max(served.latencies_ms), "ms")
 
 

@@ -17,7 +17,7 @@ from reconciler.store import tables
 BOTS, DAYS, STEP_H = 2000, 30, 24
 #: Until then realmctl is killed and loses its database too. After it, one session must stay flat.
 _UNDISTURBED_FROM = 10
-_RESTART_EVERY_DAYS = 4
+_RESTART_EVERY_DAYS = 6
 _SETTINGS = (
     "loader: {interval_ms: 10, initial_delay_s: 0, max_pending: 200}",
     "maintenance: {interval_s: 604800}",
@@ -40,15 +40,16 @@ def measure(bench: Bench) -> Iterator[Figure]:
     soak = _Soak(rig, clock())
     samples = {day: soak.live(day) for day in range(1, DAYS + 1)}
     # The same point in the cycle of restarts.
-    first, last = samples[DAYS - 4 * _RESTART_EVERY_DAYS], samples[DAYS]
+    first, last = samples[DAYS - 3 * _RESTART_EVERY_DAYS], samples[DAYS]
     yield Figure("faults", soak.faults)
     yield Figure("bots rotated", len(rig.journal(kinds=["delete"])) // 2)
+    yield Figure("resident memory on day 30, the simulator's included", last.resident_mb, "MB")
     for what, before, after in (
         ("resident memory", first.resident_mb, last.resident_mb),
         ("Python's allocated blocks", first.python_blocks, last.python_blocks),
         ("Lua's heap", first.lua_mb, last.lua_mb),
     ):
-        yield Figure(f"{what}, day 30 over day 14", after / before, "×", 1.05)
+        yield Figure(f"{what}, day 30 over day 12", after / before, "×", 1.05)
     grown = max(last.rows[name] / max(first.rows[name], 1) for name in first.rows)
     yield Figure("rows of any table but journal and events, the same", grown, "×", 1.05)
     kept = _entries(rig, routine=False, since=soak.began) / BOTS / DAYS
@@ -80,7 +81,9 @@ class _Soak:
             rig.skip(0, within_s=3000)
         require(len(rig.online) == len(rig.rows) == BOTS, f"day {day}: a bot is missing or extra")
         require(not world.duplicates and rig.diff().converged, f"day {day} did not converge")
-        return self._sample()
+        sample = self._sample()
+        print(f"    day {day}: {sample.resident_mb:.0f} MB", file=sys.stderr)
+        return sample
 
     def hourly_day(self) -> int:
         """The routine entries of one more day, lived hour by hour."""
@@ -129,7 +132,7 @@ class _Soak:
         # The simulator keeps its log in memory.
         world.log.clear()
         gc.collect()
-        lua_kb = world.lua('collectgarbage() collectgarbage() return collectgarbage("count")')
+        lua_kb = world.lua('collectgarbage() collectgarbage() return (collectgarbage("count"))')
         bounded = set(tables.metadata.tables.values()) - {tables.journal, tables.events}
         with self._rig.store.reading() as db:
             rows = {t.name: db.scalar(select(func.count()).select_from(t)) for t in bounded}
