@@ -43,6 +43,7 @@ def keep_memories(
     kept = [
         (key, memory)
         for event in events
+        if _may_concern_a_resident(session, wishes, event)
         for guid, memory, quiet_s in impressions(event, wishes.catalog, now)
         if (key := _resident_at(session, wishes, guid))
         and quiet.take((key, memory.kind, memory.other), now, quiet_s)
@@ -67,6 +68,15 @@ def spoken_to(
         guids = [event["to"][0]] if whispered else event.get("near", ())
         if keys := [key for guid in guids if (key := _resident_at(session, wishes, guid))]:
             yield keys, Heard(person(wishes, who), as_data(event["text"]), whispered, session.now)
+
+
+def _may_concern_a_resident(session: Session, wishes: Wishes, event: Json) -> bool:
+    """Wording a memory is slow, and nearly every event is about a pool bot, which keeps none."""
+    if "who" not in event:
+        return False
+    who = player_in(event["who"])
+    with_others = event["kind"] == "group" or not who.flags & BOT
+    return with_others or _resident_at(session, wishes, who.guid) is not None
 
 
 def _resident_at(session: Session, wishes: Wishes, guid: int) -> str | None:
