@@ -66,7 +66,8 @@ def story(rig):
 
 def converge(rig, tick=None):
     began = rig.clock()
-    while not rig.settled(began + 2) or rig.plan.routine:
+    # While requests are lost, the engine may not even know of a restart yet.
+    while not rig.settled(began + 2) or rig.plan.routine or rig.engine.link.heard_at <= began + 2:
         assert rig.clock() < began + 1500, rig.engine and rig.status["conditions"]
         (tick or rig.tick)(0.5)
 
