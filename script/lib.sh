@@ -10,7 +10,7 @@ install() {
   echo "Installing realmctl into .venv" >&2
   [ -x .venv/bin/python ] || "${PYTHON:-python3}" -m venv .venv
   # Compiling every module now takes longer than the first run takes to compile those it uses.
-  python -m pip install --quiet --disable-pip-version-check --no-compile \
+  python -m pip install -qq --disable-pip-version-check --no-compile \
     --constraint constraints.txt --editable ".${1:+[$1]}" >&2
   cat pyproject.toml constraints.txt > "$stamp"
 }

@@ -189,7 +189,9 @@ def _soap_port(wanted: int, databases: Databases, commands: _Commands) -> Iterat
             listener.shutdown()
 
 
-def _turn(server: Worldserver, clock: _TickClock, commands: _Commands, stop: threading.Event) -> None:
+def _turn(
+    server: Worldserver, clock: _TickClock, commands: _Commands, stop: threading.Event
+) -> None:
     while not stop.wait(server.world.diff_ms / 1000):
         clock.wind()
         while not commands.empty():
