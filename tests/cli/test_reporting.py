@@ -135,7 +135,9 @@ def test_status_with_and_without_a_service(rig, converged, running):
     assert status["pools"]["horde/temporary"] == {"target": 12, "online": 12, "saved": 12}
     assert {each["type"]: each["status"] for each in status["conditions"]} == {
         **dict.fromkeys(("Reconciling", "Stalled", "ControlPlaneFault"), False),
-        "Ready": True, "SourceValid": True, "BridgeConnected": running,
+        "Ready": True,
+        "SourceValid": True,
+        "BridgeConnected": running,
     }
     text = converged("status").out
     assert text.startswith("SIMULATION") and ("saved rows" in text) != running
