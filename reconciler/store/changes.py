@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Table, delete, func, insert, select
 from reconciler.model.day import Day, encode_slots
 from reconciler.model.inventory import Account, Bot
 from reconciler.model.journal import Entry, Event, Json, Operation
-from reconciler.store import tables
+from reconciler.store import reads, state, tables
 
 ROUTINE_KEPT_S = 7 * 24 * 3600
 EVENTS_KEPT = 50_000
@@ -55,8 +55,14 @@ class Changes:
 
 def expire(db: Connection, now: float) -> None:
     """Removes old routine entries. Nothing else ever leaves the journal."""
-    journal = tables.journal
-    db.execute(delete(journal).where(journal.c.routine, journal.c.time < now - ROUTINE_KEPT_S))
+    journal, until = tables.journal, now - ROUTINE_KEPT_S
+    # From where the last call ended, or each would walk through years of entries that are kept.
+    last = reads.state(db, state.EXPIRED_UNTIL).get(state.EXPIRED_UNTIL, 0)
+    since = last if last <= until else 0
+    db.execute(
+        delete(journal).where(journal.c.routine, journal.c.time >= since, journal.c.time < until)
+    )
+    _replace(db, tables.state, {state.EXPIRED_UNTIL: until}, _state_row)
 
 
 def trim_events(db: Connection) -> None:

@@ -29,6 +29,8 @@ CONTROLLER = "controller"
 #: `at` and `status`, saved every few seconds by a running controller.
 HEARTBEAT = "heartbeat"
 LIVE = "live"
+#: No routine journal entry is older than this.
+EXPIRED_UNTIL = "expired_until"
 
 # Commands reach the service through these.
 CONTROL = "control:"
