@@ -8,6 +8,7 @@ from benchmarks.bench import Bench
 from benchmarks.seeding import EVENING, opened, seed
 from benchmarks.workloads import write_realm
 from bridge.wire import EventBatch, ResultBatch
+from realmctl.cli import tune_interpreter
 from reconciler.engine.engine import Engine
 from reconciler.game.rows import Game
 from reconciler.model.journal import Json
@@ -48,6 +49,7 @@ class Hosted:
 @contextmanager
 def hosted(bench: Bench, realm: str) -> Iterator[Hosted]:
     databases, wishes = bench.databases(), Wishes(load(write_realm(bench.folder, realm)))
+    tune_interpreter()
     players = seed(databases, wishes)
     with opened(databases) as (game, store):
         host = Hosted(game, store, players)

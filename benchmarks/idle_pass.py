@@ -17,7 +17,7 @@ _RARE_CHECKS = "maintenance: {interval_s: 604800}"
 
 def measure(bench: Bench) -> Iterator[Figure]:
     small, full = _pass_ms(bench, SMALL), _pass_ms(bench, FULL)
-    yield Figure("a pass with nothing to do, 20,000 online", full, "ms", 150, 50)
+    yield Figure("a pass with nothing to do, 20,000 online: CPU time", full, "ms", 150, 50)
     yield growth("that pass", small, full)
     workloads.write_realm(bench.folder, workloads.pools(FULL))
     settings, says = settings_for(bench.databases()), f"Plan: {FULL} create"
@@ -45,6 +45,6 @@ def _turn(host: Hosted, peer: Peer) -> float:
     peer.exchange()
     while peer.has_more:
         peer.exchange()
-    began = time.perf_counter()
+    began = time.process_time()
     host.step(1)
-    return time.perf_counter() - began
+    return time.process_time() - began

@@ -15,3 +15,4 @@ def measure(bench: Bench) -> Iterator[Figure]:
     ):
         costs = [run([REALMCTL, *arguments], bench.folder, {}, says=says) for _ in range(_RUNS)]
         yield Figure(what, typical(costs).wall_s, "s", must)
+        yield Figure(f"{what}: CPU time", typical(costs).cpu_s, "s")

@@ -56,6 +56,14 @@ def main() -> None:
         # A pipe on Windows defaults to a code page that has neither arrows nor every name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    tune_interpreter()
+    status = run(sys.argv[1:])
+    # Or the collector walks everything a few more times on the way out.
+    gc.freeze()
+    sys.exit(status)
+
+
+def tune_interpreter() -> None:
     # A full realm is a few hundred thousand objects with no cycles. By default the collector would
     # walk them again and again, and no request is answered meanwhile.
     gc.set_threshold(10_000, 20, 100)
@@ -63,10 +71,6 @@ def main() -> None:
     sys.setswitchinterval(0.0005)
     # Looking for plugins reads every installed package's metadata.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    status = run(sys.argv[1:])
-    # Or the collector walks everything a few more times on the way out.
-    gc.freeze()
-    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
