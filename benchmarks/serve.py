@@ -25,7 +25,7 @@ from reconciler.source import load
 from reconciler.store import tables
 
 _QUIET = "maintenance: {enabled: false}"
-_IDLE_S, _BUSY_S = 64, 20
+_IDLE_S, _BUSY_S = 60, 20
 _FLOOD_EVENTS, _FLOOD_AHEAD = 200_000, 4000
 #: Far more often than the script asks, so that no pause of the service goes unseen.
 _PROBE_S = 0.01

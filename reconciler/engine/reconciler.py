@@ -23,6 +23,7 @@ _PLAN_EVERY_S = 5
 _PLAN_AT_MOST_EVERY_S = 0.25
 #: Planning takes longer with more bots and steps; this keeps it to a small share of the time.
 _PLANNED_PER_S = 5000
+_AT_REST_SLOWER = 2.5
 _UNPACED_PER_TURN = 200
 _ROUTINE_IN_FLIGHT = 200
 #: If this many dumps have made no row, more won't either.
@@ -84,7 +85,7 @@ class Reconciler:
         age = session.now - self._planned_at
         cost = (len(session.ledger.bots) + len(self.plan.actions)) / _PLANNED_PER_S
         if not session.outdated and session.live.arrivals == self._arrivals:
-            return age >= max(_PLAN_EVERY_S, 2 * cost)
+            return age >= max(_PLAN_EVERY_S, _AT_REST_SLOWER * cost)
         idle = not (session.queue or self._routine or session.busy)
         return age >= _PLAN_AT_MOST_EVERY_S + (0 if idle and session.outdated else cost)
 
