@@ -20,7 +20,7 @@ def identities(count: int, changed: int = 0) -> str:
     lines = ["version: 1", "identities:"]
     for index, letters in enumerate(names):
         race, its_class = _KINDS[index % len(_KINDS)]
-        level = 55 + index % 25 + _is_changed(index, count, changed)
+        level = 55 + index % 23 + _is_changed(index, count, changed)
         lines += [f"  {''.join(letters).capitalize()}:", f"    race: {race}"]
         lines += [f"    class: {its_class}", f"    level: {level}"]
     return "\n".join(lines) + "\n"

@@ -13,6 +13,7 @@ from reconciler.plan.dice import Dice, derive
 from reconciler.plan.draft import Draft
 
 IN_THE_WORLD = (State.ONLINE, State.PAUSED)
+_ENDS = (State.RETIRED, State.DELETED)
 _GENDERS = tuple(Gender)
 
 
@@ -30,7 +31,7 @@ def plan_identities(draft: Draft, spared: Set[str]) -> None:
             draft.blocked.append(Blocked(name, message, hint))
         elif name in census.gone and census.gone[name].retired:
             draft.notes.append(f"{name} is retired, and its character is gone from the database")
-        elif state not in (State.RETIRED, State.DELETED):
+        elif state not in _ENDS:
             _plan_new(draft, name, identity, state)
     _plan_leavers(draft, spared)
 
@@ -84,17 +85,17 @@ def _plan_existing(draft: Draft, bot: Bot, identity: Identity, state: State) -> 
                 Blocked(name, message, "set `state: retired`, or remove the entry")
             )
         _log_out(draft, bot, player, "it is retired")
+    elif state not in _ENDS:
+        _plan_living(draft, bot, player, identity, state)
     elif state is State.DELETED and name in draft.protected:
         hint = "take it out of AzerothAI.ProtectedCharacter first"
         draft.blocked.append(Blocked(name, "a protected character can't be deleted", hint))
     elif state is State.DELETED:
         _log_out(draft, bot, player, "it is to be deleted")
         draft.actions.append(Delete(bot.key, name, None, "its state is deleted"))
-    elif state is State.RETIRED:
+    else:
         _log_out(draft, bot, player, "it is to be retired")
         draft.actions.append(Retire(bot.key, name, None, "its state is retired"))
-    else:
-        _plan_living(draft, bot, player, identity, state)
 
 
 def _plan_living(
