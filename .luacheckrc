@@ -15,3 +15,9 @@ read_globals = {
     "RegisterBGEvent", "RegisterGroupEvent", "RegisterGuildEvent", "RegisterPlayerEvent",
     "RegisterServerEvent", "RegisterTicketEvent", "ReloadALE", "RunCommand",
 }
+
+-- The simulator stands in for ALE, so it replaces what a script may only read.
+files["simulator"] = {
+    read_globals = { "newproxy" },
+    globals = { "os", "print", "python", "PrintDebug", "PrintError", "PrintInfo" },
+}

@@ -45,7 +45,8 @@ class Engine:
         """Open a new state, and run the scripts."""
         self.handlers, self.timers, self._timer_queue = {}, {}, []
         self.state = State(self._world)
-        for script in sorted(self._world.setup.scripts):
+        # As if they were in one folder: where a checkout lies must not decide the order.
+        for script in sorted(self._world.setup.scripts, key=lambda path: path.name):
             try:
                 self.state.run(script.read_bytes().removeprefix(codecs.BOM_UTF8), script.name)
             except LuaError as error:

@@ -70,7 +70,8 @@ class Trace:
     """Load `script` into the simulator ahead of the bridge."""
 
     def __init__(self, folder, monkeypatch):
-        self.script = folder / "trace.lua"
+        # Scripts load by name, and this one must come before the bridge.
+        self.script = folder / "a_trace.lua"
         self.script.write_text(_TRACER)
         self._hooks = set()
         for name in ("fire", "amount"):
