@@ -19,6 +19,7 @@ _LAST_ID = 2**63 - 1
 
 Limit = Annotated[int, QueryParameter(ge=1, le=1000)]
 Word = Annotated[str | None, QueryParameter(max_length=64)]
+Kinds = Annotated[list[str] | None, QueryParameter(max_items=32)]
 After = Annotated[int | None, QueryParameter(ge=0, le=_LAST_ID, description="Only later ids")]
 
 
@@ -38,17 +39,15 @@ def plan(
     view = service.engine.view
     if view.plan is None:
         raise Refusal(404, "no realm has been read yet", "see SourceValid in /api/status")
-    whole = plan_json(view.plan)
-    actions = whole["actions"]
-    page = {"actions": actions[offset:][:limit], "total": len(actions)}
-    return {"mode": view.status["mode"], **whole, **page}
+    page = slice(offset, None if limit is None else offset + limit)
+    return {"mode": view.status["mode"], **plan_json(view.plan, page)}
 
 
 @get("/journal", summary="What was done, oldest first", sync_to_thread=True)
 def journal(
     service: Served,
     name: Word = None,
-    kind: Annotated[list[str] | None, QueryParameter(max_items=32)] = None,
+    kind: Kinds = None,
     revision: Word = None,
     since: FromQuery[datetime | None] = None,
     until: FromQuery[datetime | None] = None,
@@ -77,9 +76,9 @@ def journal(
 
 
 @get("/events", summary="What happened in the world, oldest first", sync_to_thread=True)
-def events(service: Served, after: After = None, limit: Limit = 100) -> Json:
+def events(service: Served, kind: Kinds = None, after: After = None, limit: Limit = 100) -> Json:
     with service.engine.store.reading() as db:
-        found = reads.events(db, after, limit)
+        found = reads.events(db, after, limit, kind or ())
     return {"events": list(map(event_json, found))}
 
 

@@ -24,8 +24,9 @@ _POOL_WORDS = {
 }
 
 
-def plan_json(plan: Plan) -> Json:
-    held = plan.hold.actions if plan.hold else ()
+def plan_json(plan: Plan, page: slice = slice(None)) -> Json:
+    steps = [*plan.actions, *(plan.hold.actions if plan.hold else ())]
+    shown = range(len(steps))[page]
     return {
         "id": plan.id,
         "revision": plan.revision,
@@ -33,7 +34,8 @@ def plan_json(plan: Plan) -> Json:
         "hold_reasons": list(plan.hold.reasons) if plan.hold else [],
         "stall": plan.stall
         and {"id": plan.stall.id, "message": plan.stall.message, "hint": plan.stall.hint},
-        "actions": [*map(action_json, plan.actions), *(action_json(x, held=True) for x in held)],
+        "actions": [action_json(steps[i], held=i >= len(plan.actions)) for i in shown],
+        "total": len(steps),
         "routine": dict(Counter(action.kind for action in plan.routine)),
         "pools": {pool: count._asdict() for pool, count in plan.pools.items()},
         "blocked": [blocked._asdict() for blocked in plan.blocked],

@@ -137,9 +137,14 @@ def journal(db: Connection, only: JournalFilter, limit: int) -> list[Entry]:
     return [_entry(row) for row in _page(db, query, c.id, only.after_id, limit)]
 
 
-def events(db: Connection, after_id: int | None, limit: int) -> list[Event]:
+def events(
+    db: Connection, after_id: int | None, limit: int, kinds: Collection[str] = ()
+) -> list[Event]:
     """Oldest first, paged like the journal."""
-    rows = _page(db, select(tables.events), tables.events.c.id, after_id, limit)
+    query = select(tables.events)
+    if kinds:
+        query = query.where(tables.events.c.kind.in_(kinds))
+    rows = _page(db, query, tables.events.c.id, after_id, limit)
     return [Event(**row) for row in rows]
 
 

@@ -12,8 +12,9 @@ def change(lane, kind, event):
 
 def heard(lane, hook):
     def count():
-        events = lane.get("/api/events", "viewer").json()["events"]
-        return sum(event["kind"] == "hook" for event in events)
+        events = lane.get("/api/events?kind=hook&kind=chat", "viewer").json()["events"]
+        assert {event["kind"] for event in events} <= {"hook"}
+        return len(events)
 
     before = count()
     lane.rig.world.fire(*hook)

@@ -23,7 +23,8 @@ export function send(method, path, body = {}) {
 }
 
 export function queryText(query) {
-  return new URLSearchParams(Object.entries(query).filter(([, value]) => value)).toString();
+  const pairs = Object.entries(query).flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
+  return new URLSearchParams(pairs.filter(([, value]) => value)).toString();
 }
 
 async function call(path, options, timeout) {

@@ -21,14 +21,15 @@ const TELLINGS = {
   whisper: ({ to, text }) => ["whispers to ", characterLink(to[NAME]), " ", h("q", text)],
 };
 
+export const TOLD = Object.keys(TELLINGS);
+
 /** Takes the events, oldest first, or the error that came in their place. */
 export function feed(events) {
   if (events instanceof Error) return empty("Events can't be read", sentence(events.message));
-  const told = events.filter(({ kind }) => Object.hasOwn(TELLINGS, kind));
-  if (told.length === 0) {
+  if (events.length === 0) {
     return empty("Nothing to tell", "The latest events hold no arrival, death or chat.");
   }
-  const [comings, rest] = [true, false].map((wanted) => told.filter((each) => isTraffic(each) === wanted));
+  const [comings, rest] = [true, false].map((wanted) => events.filter((each) => isTraffic(each) === wanted));
   // Bots come and go by the hundred, so each of the two takes one line.
   const crowds = [...Map.groupBy(comings, ({ kind }) => kind).values()].map((all) => ({
     ...all.at(-1), more: all.length - 1,

@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { chart } from "../chart.js";
 import { h } from "../dom.js";
-import { feed } from "../feed.js";
+import { feed, TOLD } from "../feed.js";
 import { dateOf, duration, number, shortId, sum, words } from "../format.js";
 import { condition } from "../shell.js";
 import { address, card, chip, empty, facts, heading, meter, sentence, swatch } from "../widgets.js";
@@ -58,7 +58,7 @@ export function overview(app) {
       Promise.all([
         get("dashboard/history", { span: span() }),
         // The overview matters most when the store is down, so it doesn't go down with it.
-        get("events", { limit: EVENTS_READ }).then(({ events }) => events, (error) => error),
+        get("events", { kind: TOLD, limit: EVENTS_READ }).then(({ events }) => events, (error) => error),
       ]),
     view([history, events], { status, realm }) {
       const [ready, working] = ["Ready", "Reconciling"].map((type) => condition(status, type));
