@@ -11,8 +11,8 @@ from bridge.access import Role, actor, allow
 from bridge.errors import AnyRequest, Refusal
 from bridge.limits import parse
 from bridge.service import Served, answer_of
-from reconciler.engine import operator_lane as lane
-from reconciler.engine.operator_requests import OperatorRequest
+from reconciler.engine.operator import lane
+from reconciler.engine.operator.requests import OperatorRequest
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Json
 

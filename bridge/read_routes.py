@@ -9,7 +9,7 @@ from litestar.params import FromQuery, PathParameter, QueryParameter
 from bridge.access import Role, allow
 from bridge.errors import Refusal
 from bridge.service import Served
-from reconciler.engine.operator_record import event_json, operation_json
+from reconciler.engine.operator.record import event_json, operation_json
 from reconciler.model.journal import Json
 from reconciler.render.journal import entry_json
 from reconciler.render.plan import plan_json

@@ -15,9 +15,9 @@ from bridge.access import Role, allow, caller
 from bridge.errors import AnyRequest, Refusal
 from bridge.service import Served
 from reconciler.database import DatabaseError
-from reconciler.engine.residents import LONGEST_DECISION_S
-from reconciler.engine.residents_lane import KeyReused, NotNow, TooSoon
-from reconciler.engine.residents_situation import NotAResident
+from reconciler.engine.residents.lane import KeyReused, NotNow, TooSoon
+from reconciler.engine.residents.scheduler import LONGEST_DECISION_S
+from reconciler.engine.residents.situation import NotAResident
 from reconciler.model.journal import Json
 from reconciler.residents.choices import Choice, parse
 

@@ -12,8 +12,8 @@ from bridge.errors import Refusal
 from bridge.limits import Rates
 from bridge.metrics import Metrics
 from reconciler.engine.engine import Engine
-from reconciler.engine.operator_lane import OperatorLane
-from reconciler.engine.residents import Residents
+from reconciler.engine.operator.lane import OperatorLane
+from reconciler.engine.residents.scheduler import Residents
 from reconciler.engine.session import Session
 
 T = TypeVar("T")

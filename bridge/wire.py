@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NotRequired, cast
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, with_config
 from typing_extensions import TypedDict
 
-from reconciler.engine.operator_hazards import redact
+from reconciler.engine.operator.hazards import redact
 
 Number = Annotated[int, Field(ge=0, le=2**32)]
 Word = Annotated[str, Field(max_length=32)]

@@ -20,8 +20,8 @@ from realmctl.settings import Settings
 from reconciler.engine.engine import Engine
 from reconciler.engine.follower import Follower
 from reconciler.engine.notify import Notifier
-from reconciler.engine.operator_lane import OperatorLane
-from reconciler.engine.residents import Residents
+from reconciler.engine.operator.lane import OperatorLane
+from reconciler.engine.residents.scheduler import Residents
 from reconciler.model.errors import RealmctlError
 from reconciler.source import Source
 

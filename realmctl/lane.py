@@ -13,8 +13,8 @@ from realmctl.commands.options import tell
 from realmctl.realm import Realm, actor
 from realmctl.settings import Settings
 from realmctl.signals import stopping_on_signals
-from reconciler.engine.operator_record import operation_json
-from reconciler.engine.operator_requests import OperatorRequest, Request
+from reconciler.engine.operator.record import operation_json
+from reconciler.engine.operator.requests import OperatorRequest, Request
 from reconciler.engine.status import condition
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Json, State

@@ -1,6 +1,7 @@
 """ALE's HTTP client: one worker, a queue of 16, and no callback after a transport error."""
 
 import http.client
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -47,7 +48,7 @@ def _follow(handler: Handler, request: HttpRequest) -> Outcome:
     return reply
 
 
-class Transport:
+class Transport(ABC):
     """`outstanding` counts the running and queued requests; `peak_outstanding` is its record."""
 
     def __init__(self) -> None:
@@ -64,13 +65,13 @@ class Transport:
         if self.outstanding > CAPACITY:
             raise ServerDown("the world thread hangs: ALE's HTTP queue is full")
 
+    @abstractmethod
     def work(self, ms: int) -> None:
         """Let the worker take the next request, if it is free."""
-        raise NotImplementedError
 
+    @abstractmethod
     def finished(self, ms: int) -> Iterator[tuple[Outcome, Any]]:
         """The requests that have ended, with their callbacks."""
-        raise NotImplementedError
 
     def next_due(self) -> int | None:
         """When a request will end, if that is known."""

@@ -179,7 +179,7 @@ class _Report:
     ) -> None:
         from reconciler.render.adoption import bots_text
 
-        self._verb, self._as_json, self._bots, self._notes = verb, output == "json", bots, notes
+        self._as_json, self._bots, self._notes = output == "json", bots, notes
         listing = bots_text(verb, bots, everything=everything) if bots else f"Nothing to {verb}."
         click.echo("\n\n".join([listing, *notes]) + "\n" * bool(bots), err=self._as_json)
 

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 def decide(name: str, show_prompt: bool, dry_run: bool, output: str) -> int:
     """Have a resident make one decision now. With no service running, it is only shown."""
     from realmctl.realm import open_realm
-    from reconciler.engine.residents_hand import rehearse
-    from reconciler.engine.residents_situation import resident_named
+    from reconciler.engine.residents.by_hand import rehearse
+    from reconciler.engine.residents.situation import resident_named
     from reconciler.render.residents import decision_text
 
     settings = load_settings()
@@ -45,7 +45,7 @@ def decide(name: str, show_prompt: bool, dry_run: bool, output: str) -> int:
 
 def _through_service(settings: "Settings", name: str, dry_run: bool) -> "Json | None":
     from realmctl.client import post
-    from reconciler.engine.residents import LONGEST_DECISION_S
+    from reconciler.engine.residents.scheduler import LONGEST_DECISION_S
 
     route, body = f"/api/residents/{name}/decide", {"dry_run": dry_run}
     return post(settings, route, body, expecting="decision", wait_s=LONGEST_DECISION_S)

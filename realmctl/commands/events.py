@@ -34,7 +34,7 @@ def events(limit: int, follow: bool, output: str) -> None:
     realmctl events --follow
     """
     from realmctl.realm import open_realm
-    from reconciler.engine.operator_record import event_json
+    from reconciler.engine.operator.record import event_json
     from reconciler.store import reads
 
     after = None

@@ -11,7 +11,7 @@ from realmctl.commands.options import confirm, load_settings, tell
 
 if TYPE_CHECKING:
     from realmctl.realm import Realm
-    from reconciler.engine.operator_requests import Request
+    from reconciler.engine.operator.requests import Request
     from reconciler.game.soap import Soap
     from reconciler.model.journal import Json
 
@@ -28,7 +28,7 @@ def gm(words: tuple[str, ...], yes: bool, timeout: float, output: str) -> int:
     """
     from realmctl.lane import request_of, soap_client, through_bridge
     from realmctl.realm import open_realm
-    from reconciler.engine.operator_hazards import hazard, redact, reloads_ale
+    from reconciler.engine.operator.hazards import hazard, redact, reloads_ale
 
     if stray := [word for word in words if word.startswith("--")]:
         raise click.UsageError(f"no such option {stray[0]}; put the whole command in quotes")
@@ -50,9 +50,9 @@ def gm(words: tuple[str, ...], yes: bool, timeout: float, output: str) -> int:
 def _by_soap(realm: "Realm", soap: "Soap", request: "Request", command: str) -> "Json | None":
     """None if SOAP is out of reach, so that the command has certainly not run."""
     from realmctl.realm import actor
-    from reconciler.engine.operator_lane import entry_for
-    from reconciler.engine.operator_record import operation_json, with_result
-    from reconciler.engine.operator_soap import run_by_soap
+    from reconciler.engine.operator.lane import entry_for
+    from reconciler.engine.operator.record import operation_json, with_result
+    from reconciler.engine.operator.soap import run_by_soap
     from reconciler.model.journal import Operation, State
     from reconciler.store.changes import Changes
 

@@ -1,6 +1,6 @@
 """What follows from an operation's end: its journal entry, the inventory, and the next step."""
 
-from reconciler.engine.operator_record import note_outcome
+from reconciler.engine.operator.record import note_outcome
 from reconciler.engine.session import Session
 from reconciler.engine.setbacks import FIGHT
 from reconciler.model.day import Intent, Slot

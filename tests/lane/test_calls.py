@@ -2,8 +2,8 @@
 
 import pytest
 
-from reconciler.engine.operator_lane import MAX_OPEN
-from reconciler.engine.operator_record import JOURNALLED_CHARS
+from reconciler.engine.operator.lane import MAX_OPEN
+from reconciler.engine.operator.record import JOURNALLED_CHARS
 
 COUNT = {"kind": "global", "method": "GetPlayerCount"}
 INFO = {"kind": "command", "command": "server info"}

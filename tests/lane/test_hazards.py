@@ -2,8 +2,8 @@
 
 import pytest
 
-from reconciler.engine.operator_hazards import hazard, redact, scrub
-from reconciler.engine.operator_requests import OperatorRequest
+from reconciler.engine.operator.hazards import hazard, redact, scrub
+from reconciler.engine.operator.requests import OperatorRequest
 
 
 def needs_confirming(**fields):

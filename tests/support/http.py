@@ -17,8 +17,8 @@ from litestar.testing import TestClient
 from bridge.access import Tokens
 from bridge.app import create_app
 from bridge.service import Service
-from reconciler.engine.operator_lane import OperatorLane
-from reconciler.engine.residents import Residents
+from reconciler.engine.operator.lane import OperatorLane
+from reconciler.engine.residents.scheduler import Residents
 
 TOKENS = {role: f"{role}-token-for-tests" for role in ("bridge", "operator", "viewer", "resident")}
 WEBHOOK_SECRET = "webhook-secret-for-tests"

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from reconciler.engine.residents import Residents
+from reconciler.engine.residents.scheduler import Residents
 from reconciler.store.memories import recall, relationships_of
 
 IDENTITIES = """

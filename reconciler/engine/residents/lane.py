@@ -4,8 +4,8 @@ import hashlib
 import secrets
 from typing import NamedTuple
 
-from reconciler.engine.residents_memory import Cooldowns
-from reconciler.engine.residents_situation import Scene, options_of, resident_named
+from reconciler.engine.residents.memory import Cooldowns
+from reconciler.engine.residents.situation import Scene, options_of, resident_named
 from reconciler.engine.session import Session
 from reconciler.model.day import STAY, Intent, Slot
 from reconciler.model.errors import RealmctlError

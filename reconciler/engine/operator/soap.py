@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from reconciler.engine.operator_hazards import scrub
+from reconciler.engine.operator.hazards import scrub
 from reconciler.model.journal import State
 
 if TYPE_CHECKING:

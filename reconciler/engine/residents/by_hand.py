@@ -1,7 +1,7 @@
 """What `realmctl decide` is told of one decision, with a running service or without."""
 
 from reconciler.engine.observe import Sight
-from reconciler.engine.residents_situation import Scene, as_saved, situation_of
+from reconciler.engine.residents.situation import Scene, as_saved, situation_of
 from reconciler.model.errors import RealmctlError
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Bot

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from reconciler.engine.residents_situation import person
+from reconciler.engine.residents.situation import person
 from reconciler.engine.session import Session
 from reconciler.model.journal import Json
 from reconciler.model.world import BOT

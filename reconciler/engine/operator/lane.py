@@ -12,10 +12,10 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from reconciler.engine.engine import Engine
-from reconciler.engine.operator_hazards import hazard, redact, reloads_ale
-from reconciler.engine.operator_record import LANE, changed_hooks, operation_json
-from reconciler.engine.operator_requests import Command, HookChange, Raw, Request
-from reconciler.engine.operator_soap import SoapOutcome, run_by_soap
+from reconciler.engine.operator.hazards import hazard, redact, reloads_ale
+from reconciler.engine.operator.record import LANE, changed_hooks, operation_json
+from reconciler.engine.operator.requests import Command, HookChange, Raw, Request
+from reconciler.engine.operator.soap import SoapOutcome, run_by_soap
 from reconciler.engine.outcomes import conclude
 from reconciler.engine.session import Session
 from reconciler.model import realm_words

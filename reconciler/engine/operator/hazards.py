@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import Any
 
-from reconciler.engine.operator_requests import Command, GlobalCall, PlayerCall, Raw, Request
+from reconciler.engine.operator.requests import Command, GlobalCall, PlayerCall, Raw, Request
 
 MASK = "***"
 

@@ -11,10 +11,10 @@ import structlog
 
 from reconciler.database import DatabaseError
 from reconciler.engine.engine import Engine
-from reconciler.engine.residents_hand import explained, report
-from reconciler.engine.residents_lane import Lane, NotNow, Occasion, entry_of, scene_of
-from reconciler.engine.residents_memory import Cooldowns, keep_memories, spoken_to
-from reconciler.engine.residents_situation import (
+from reconciler.engine.residents.by_hand import explained, report
+from reconciler.engine.residents.lane import Lane, NotNow, Occasion, entry_of, scene_of
+from reconciler.engine.residents.memory import Cooldowns, keep_memories, spoken_to
+from reconciler.engine.residents.situation import (
     NotAResident,
     Scene,
     as_saved,

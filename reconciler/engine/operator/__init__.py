@@ -1,0 +1,1 @@
+"""The operator lane: anything that ALE or the console can do, confirmed and journalled."""

@@ -1,0 +1,1 @@
+"""Joins residents to the engine. Nothing here may reach the operator lane."""
