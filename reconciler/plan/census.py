@@ -22,6 +22,7 @@ class Census:
         #: The owned ones that are in the world, a human at the keyboard or not.
         self.online: dict[str, Player] = {}
         self.pools: dict[PoolId | None, list[Bot]] = {pool: [] for pool in (None, *PoolId)}
+        self.online_in = dict.fromkeys(self.pools, 0)
 
         if unseen := self._sort(bots, erasing):
             self.reserved = {bot.key: bot for bot in self._sort(self._with_rows(unseen), ())}
@@ -64,6 +65,7 @@ class Census:
                 pools[bot.pool].append(bot)
                 if player := players.get(guid):
                     online[key] = player
+                    self.online_in[bot.pool] += 1
             elif row and (
                 row.created == bot.created or (row.account, row.name) == (bot.account, bot.name)
             ):

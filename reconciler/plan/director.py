@@ -24,7 +24,7 @@ HOLD_S = 1800
 _OUTLEVELLED = 5
 
 
-# Neither frozen nor a tuple, which take twice as long to make: each pass makes one for each bot.
+# Neither frozen nor a tuple, which take twice as long to make: a pass can make one for each bot.
 @dataclass(slots=True)
 class Post:
     """A bot that can be directed, and what it would do by itself."""
@@ -45,7 +45,7 @@ class _Demand(NamedTuple):
 
 def direct(draft: Draft, posts: Sequence[Post]) -> tuple[dict[str, Slot], list[ZoneCount]]:
     """Where the director posts whom, and how each zone in demand stands."""
-    catalog, demands = draft.wishes.catalog, _demands(draft)
+    catalog, demands = draft.wishes.catalog, zones_in_demand(draft)
     if not demands:
         return {}, []
     present: defaultdict[int, list[Post]] = defaultdict(list)
@@ -86,7 +86,7 @@ def direct(draft: Draft, posts: Sequence[Post]) -> tuple[dict[str, Slot], list[Z
     return postings, counts
 
 
-def _demands(draft: Draft) -> dict[int, _Demand]:
+def zones_in_demand(draft: Draft) -> dict[int, _Demand]:
     catalog, director = draft.wishes.catalog, draft.wishes.realm.director
     demands = {zone.id: _Demand(zone.min_bots) for zone in catalog.values() if zone.min_bots}
     for zone_id, visit in draft.census.live.visits.items() if director.enabled else ():

@@ -75,7 +75,7 @@ def _count(census: Census, wanted: Mapping[PoolId, Goal]) -> dict[PoolId, PoolCo
     return {
         pool: PoolCount(
             goal.target,
-            sum(bot.key in census.online for bot in census.pools[pool]),
+            census.online_in[pool],
             len(census.pools[pool]),
         )
         for pool, goal in wanted.items()

@@ -1,15 +1,16 @@
 """Routine work: each online bot lives its day, is kept in repair, and goes where it is wanted."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
 from reconciler.model.actions import Action, Direct, Maintain, PlanDay, Resurrect
 from reconciler.model.day import STAY, Intent, Slot
 from reconciler.model.in_flight import Duty
-from reconciler.model.inventory import Inventory
+from reconciler.model.inventory import Bot, Inventory
 from reconciler.model.plan import ZoneCount
 from reconciler.model.world import BOT, DEAD, PAUSED, WITH_HUMAN
-from reconciler.plan.director import Post, direct
+from reconciler.plan.director import Post, direct, zones_in_demand
 from reconciler.plan.draft import Draft
 
 #: Each bot's hour starts up to this much late, by its seed, so that they don't all move at once.
@@ -37,16 +38,18 @@ def plan_routine(draft: Draft, inventory: Inventory) -> Routine:
         return Routine([], direct(draft, as_they_stand)[1])
     days, posts = _read_days(draft, inventory)
     postings, zones = direct(draft, posts)
-    astray = [post for post in posts if post.duty.doing != post.own or post.key in postings]
-    moves = [move for post in astray if (move := _move(draft, post, postings.get(post.key)))]
+    moves = [move for post in posts if (move := _move(draft, post, postings.get(post.key)))]
     # A bot with nothing to do comes before one that is only due for a change.
     moves.sort(key=lambda move: move.reason != _JUST_ARRIVED)
-    idle = len(days) + sum(post.duty.doing is None for post in astray)
+    idle = len(days) + sum(post.duty.doing is None for post in posts)
     return Routine([*_resurrections(draft), *days, *moves, *_checks(draft, posts)], zones, idle)
 
 
 def _read_days(draft: Draft, inventory: Inventory) -> tuple[list[Action], list[Post]]:
-    """The day plans to make, and what each bot that has one would do by itself now."""
+    """The day plans to make, and what each bot that has one would do by itself now.
+
+    One that is doing that, and needs no check, is left out unless the director may want it.
+    """
     census, wishes, now = draft.census, draft.wishes, draft.now
     duties, basis = draft.in_flight.duties or {}, wishes.day_basis
     local = wishes.local(now)
@@ -56,6 +59,7 @@ def _read_days(draft: Draft, inventory: Inventory) -> tuple[list[Action], list[P
     to_plan: list[Action] = []
     posts = []
     owned, days, staggered = census.owned, inventory.days, into_hour < STAGGER_S
+    everyone, is_due = bool(zones_in_demand(draft)), _check_is_due(draft)
     for key, player in census.online.items():
         if player.flags & _WHO_COMMANDS != BOT or key in changing:
             continue
@@ -64,10 +68,10 @@ def _read_days(draft: Draft, inventory: Inventory) -> tuple[list[Action], list[P
         date, hour = last_hour if late and day and day.date == last_hour[0] else this_hour
         if day is None or day.date != date or day.basis != basis:
             to_plan.append(PlanDay(key, bot.name, bot.pool, "it has no current plan", date, basis))
-        elif duty.errand and duty.errand_until > now:
-            posts.append(Post(key, bot, player, duty, duty.errand))
-        else:
-            posts.append(Post(key, bot, player, duty, day.slots[hour]))
+            continue
+        own = duty.errand if duty.errand and duty.errand_until > now else day.slots[hour]
+        if everyone or duty.doing != own or is_due(bot, duty):
+            posts.append(Post(key, bot, player, duty, own))
     return to_plan, posts
 
 
@@ -98,26 +102,33 @@ def _move(draft: Draft, post: Post, posting: Slot | None) -> Direct | None:
     return Direct(key, name, pool, reason, slot, teleport, in_sight, drawn=posting is not None)
 
 
+def _check_is_due(draft: Draft) -> Callable[[Bot, Duty], bool]:
+    """Each bot has its own moment in the interval, and is due if that has come since its check."""
+    maintenance, second = draft.wishes.realm.maintenance, int(draft.now)
+    enabled, interval = maintenance.enabled, maintenance.interval_s
+
+    def is_due(bot: Bot, duty: Duty) -> bool:
+        last = duty.checked_at
+        return enabled and (
+            last is None or last < second - (second + bot.blueprint.seed) % interval
+        )
+
+    return is_due
+
+
 def _checks(draft: Draft, posts: list[Post]) -> list[Action]:
-    wishes, second = draft.wishes, int(draft.now)
-    interval = wishes.realm.maintenance.interval_s
+    is_due = _check_is_due(draft)
     at_login: list[Action] = []
     periodic: list[Action] = []
-    for post in posts if wishes.realm.maintenance.enabled else ():
-        bot, checked_at = post.bot, post.duty.checked_at
-        # Each has its own moment in the interval, and is due if that has come since its check.
-        if (
-            checked_at is not None
-            and checked_at >= second - (second + bot.blueprint.seed) % interval
-        ):
-            continue
-        if not wishes.maintains(bot):
+    for post in posts:
+        bot, duty = post.bot, post.duty
+        if not (is_due(bot, duty) and draft.wishes.maintains(bot)):
             continue
         if draft.census.row(bot).class_id != bot.blueprint.class_id:
             draft.notes.append(f"{bot.name}'s class is not its profile's, so it is not maintained")
             continue
         check = Maintain(bot.key, bot.name, bot.pool, "its check is due")
-        (at_login if checked_at is None else periodic).append(check)
+        (at_login if duty.checked_at is None else periodic).append(check)
     return at_login + periodic
 
 
