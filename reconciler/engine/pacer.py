@@ -5,7 +5,7 @@ import math
 MAX_SLOWDOWN = 32.0
 #: Routine work gets round to every bot in this time, so a small realm's ticks stay light too.
 _ROUND_S = 100
-_LEAST_ROUTINE_PER_S = 80
+_LEAST_ROUTINE_PER_S = 60
 _ADJUST_EVERY_S = 2.0
 _RECOVERY = 0.85
 

@@ -24,7 +24,7 @@ def test_a_reply_shrinks_with_the_world_tick_and_loses_nothing(clock, tick_s, si
     assert len(link.exchange("boot", 10)["ops"]) == size
 
 
-@pytest.mark.parametrize(("online", "per_s"), [(10, 80), (5000, 80), (20_000, 200)])
+@pytest.mark.parametrize(("online", "per_s"), [(10, 60), (5000, 60), (20_000, 200)])
 def test_the_routine_budget_follows_the_population(online, per_s):
     pacer, taken = Pacer(), 0
     for tick in range(1000):
