@@ -1,5 +1,6 @@
 """Reads the characters and auth databases. The two may be on different hosts, so nothing joins."""
 
+import json
 from collections.abc import Collection
 from sys import intern
 from typing import Any, Literal
@@ -22,6 +23,7 @@ from reconciler.model.world import Character, Roster
 Mode = Literal["live", "simulation"]
 
 _FRIEND = 1
+_BUNDLED = 500
 
 characters = table(
     "characters",
@@ -103,7 +105,12 @@ class Game:
             .select_from(characters.outerjoin(_members, _members.c.guid == c.guid))
             .where(*where)
         )
-        return list(map(_character, many_rows(db, query)))
+        if where or not self.characters.is_mysql:
+            return list(map(_character, many_rows(db, query)))
+        # The driver's cost is by the row, so the whole table comes many characters to a row.
+        packed = func.json_arrayagg(func.json_array(*query.selected_columns))
+        bundles = query.with_only_columns(packed).group_by(c.guid.op("DIV")(_BUNDLED))
+        return sorted(_character(row) for text in db.scalars(bundles) for row in json.loads(text))
 
 
 def _character(row: list[Any]) -> Character:

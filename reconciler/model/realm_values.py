@@ -121,7 +121,9 @@ def _character_name(value: object) -> str:
         raise Refusal(f"expected a character's name, found {quoted(value)}", hint)
     if problem := name_problem(value.strip()):
         raise Refusal(f"the server refuses the name {quoted(value)}", problem)
-    return canonical(value.strip())
+    # Most are written as the server stores them, which is quicker to see than to work out.
+    is_stored_form = value.isascii() and value.isalpha() and value.istitle()
+    return value if is_stored_form else canonical(value.strip())
 
 
 _BAND = r"^([0-9]{1,3})(?: *[-–] *([0-9]{1,3}))?$"

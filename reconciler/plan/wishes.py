@@ -57,7 +57,9 @@ class Wishes:
             return ""
         key = bot.key if bot.pool is None else f"#{bot.blueprint.recipe}"
         if key not in self._declared:
-            self._declared[key] = written.model_dump_json(exclude=_NOT_DECLARED, exclude_none=True)
+            # Not `model_dump_json`, whose own overhead is a third of the cost.
+            dump = written.__pydantic_serializer__.to_json
+            self._declared[key] = dump(written, exclude=_NOT_DECLARED, exclude_none=True).decode()
         return self._declared[key]
 
     def maintains(self, bot: Bot) -> bool:
