@@ -99,6 +99,8 @@ def _after_move(session: Session, op: Operation, state: State) -> None:
     duty = live.duties.get(guid, Duty())
     slot = Slot(Intent(op.message["conduct"]["intent"]), op.context["zone"])
     if state is State.SUCCEEDED:
+        # `apply` is waiting for a plan in which nobody is idle.
+        session.outdated |= duty.doing is None
         same_posting = duty.drawn_at and duty.doing and duty.doing.zone == slot.zone
         drawn_at = (duty.drawn_at if same_posting else now) if op.context["drawn"] else None
         # Only told what to do where it stands, it still has the move before it.

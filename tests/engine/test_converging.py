@@ -226,3 +226,10 @@ def test_zone_edits_are_shown_with_old_and_new_values_once(rig):
     assert edit.changes == (("enabled", True, False), ("weight", 3, 2))
     (back,) = rig.diff(BRISK).actions
     assert (back.kind, back.changes) == ("zone", (("weight", 3, 1),))
+
+
+def test_the_plan_soon_knows_that_a_new_bot_has_something_to_do(rig):
+    rig.declare("pools: {horde: {persistent: 1}}")
+    rig.until(lambda: rig.journal(kinds=["move"]))
+    rig.run(0.5)
+    assert rig.plan.idle_bots == 0
