@@ -33,11 +33,11 @@ def converge(
 ) -> tuple[Plan, bool]:
     """The plan that is left, and whether time ran out."""
     with stopping_on_signals(host.stop), host.running():
-        finished = watch(host, wishes, plan, timeout)
+        in_time = watch(host, wishes, plan, timeout)
         left = host.engine.view.plan or plan
-    if finished:
+    if in_time:
         _let_rows_follow(realm, wishes, left)
-    return left, not finished
+    return left, not in_time
 
 
 def watch(host: Host, wishes: Wishes, plan: Plan, timeout: float | None) -> bool:
@@ -47,7 +47,7 @@ def watch(host: Host, wishes: Wishes, plan: Plan, timeout: float | None) -> bool
     with _Meter(plan) as meter:
         engine.listeners.append(meter.count)
         engine.offer(wishes)
-        while not _finished(engine.view):
+        while not finished(engine.view):
             if host.stop.wait(_LOOK_EVERY_S):
                 raise RealmctlError("interrupted", _AGAIN)
             now, trouble = time.monotonic(), _trouble(engine.view)
@@ -94,7 +94,7 @@ def needs_serve(wishes: Wishes) -> str:
     return ", ".join(name for name, used in features.items() if used)
 
 
-def _finished(view: View) -> bool:
+def finished(view: View) -> bool:
     """Raises where waiting longer would not help."""
     bridge = condition(view.status, "BridgeConnected")
     if bridge["reason"] == "Refused":
