@@ -203,9 +203,7 @@ class Engine:
             self._control.session.ledger.lock.release()
         self._control, self._reconnect_at = None, now + _RECONNECT_EVERY_S
         reason = "DatabaseUnavailable" if isinstance(error, DatabaseError) else "NotInControl"
-        self._reporter.database = Finding(
-            reason, "; ".join(filter(None, (error.message, error.hint)))
-        )
+        self._reporter.database = Finding(reason, error.one_line)
 
     def _turn(self, control: _Control, now: float) -> None:
         session, reconciler, upkeep = control

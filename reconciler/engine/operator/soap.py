@@ -29,7 +29,7 @@ def run_by_soap(client: "Soap", command: str) -> SoapOutcome:
         output = scrub(client.execute(command), command)
     except soap.SoapError as error:
         state = State.UNKNOWN if isinstance(error, soap.SoapUnknownOutcome) else State.FAILED
-        text = scrub("; ".join(filter(None, (error.message, error.hint))), command)
+        text = scrub(error.one_line, command)
         return SoapOutcome(
             state, None, text[:_MAX_ERROR_CHARS], isinstance(error, soap.SoapRefused)
         )

@@ -26,13 +26,9 @@ def report(
         "model": (settings.model or ollama.DEFAULT_MODEL) if uses_model else None,
         "prompt": messages(situation),
         "decision": outcome._asdict() if isinstance(outcome, Deed) else None,
-        "refused": explained(outcome) if isinstance(outcome, RealmctlError) else None,
+        "refused": outcome.one_line if isinstance(outcome, RealmctlError) else None,
         "done": done and not failed,
     }
-
-
-def explained(error: RealmctlError) -> str:
-    return "; ".join(filter(None, (error.message, error.hint)))
 
 
 def rehearse(store: Store, sight: Sight, wishes: Wishes, bot: Bot, llm_url: str | None) -> Json:

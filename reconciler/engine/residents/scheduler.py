@@ -11,7 +11,7 @@ import structlog
 
 from reconciler.database import DatabaseError
 from reconciler.engine.engine import Engine
-from reconciler.engine.residents.by_hand import explained, report
+from reconciler.engine.residents.by_hand import report
 from reconciler.engine.residents.lane import Lane, NotNow, Occasion, entry_of, scene_of
 from reconciler.engine.residents.memory import Cooldowns, keep_memories, spoken_to
 from reconciler.engine.residents.situation import (
@@ -290,7 +290,7 @@ class Residents:
                 return
             log.warning("residents can't decide", cause=error.message, fix=error.hint)
         entry = entry_of(session, cue.key, "decide", State.FAILED, cue.occasion.reason)
-        session.ledger.record(entry._replace(detail=explained(error), routine=cue.occasion.routine))
+        session.ledger.record(entry._replace(detail=error.one_line, routine=cue.occasion.routine))
 
 
 def _busy() -> ollama.Unavailable:
