@@ -66,7 +66,8 @@ def test_a_service_carries_the_lane_logs_no_secret_and_stops_cleanly(
     settings, realm = Settings.load(env_file, {}), tmp_path / "realm.yaml"
     realm.write_text(
         "version: 1\nloader: {interval_ms: 20, initial_delay_s: 0}\n"
-        "identities: {Brannoc: {race: dwarf, class: warrior, level: 12}}\n"
+        # Pinned, since its day could otherwise have it between maps, where no lookup finds it.
+        "identities: {Brannoc: {race: dwarf, class: warrior, level: 12, zone: Loch Modan}}\n"
     )
     notify = f"http://127.0.0.1:{free_port()}/webhook-s3cret"
     service = spawn("serve", realm, "--format=json", REALMCTL_NOTIFY_URL=notify)
