@@ -6,7 +6,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, generate_la
 from prometheus_client.core import GaugeMetricFamily
 
 from reconciler.engine.engine import Engine
-from reconciler.engine.status import condition
+from reconciler.engine.status import in_control
 from reconciler.model.journal import Entry, Json
 
 _POOL_COUNTS = {
@@ -66,7 +66,3 @@ def _gauge(name: str, meaning: str, label: str, values: Json) -> GaugeMetricFami
     for key, value in values.items():
         family.add_metric([str(key)], value)
     return family
-
-
-def in_control(status: Json) -> bool:
-    return condition(status, "Stalled")["reason"] not in ("DatabaseUnavailable", "NotInControl")

@@ -4,8 +4,8 @@ from litestar import Response, Router, get
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from bridge.errors import Refusal
-from bridge.metrics import in_control
 from bridge.service import Served, Service
+from reconciler.engine.status import in_control
 from reconciler.model.journal import Json
 
 #: Longer than a turn in which a query times out.

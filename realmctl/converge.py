@@ -12,7 +12,7 @@ from realmctl.realm import Realm
 from realmctl.signals import stopping_on_signals
 from reconciler.engine import revisions
 from reconciler.engine.engine import Engine, View
-from reconciler.engine.status import STUCK_AFTER, condition, stuck_actions
+from reconciler.engine.status import STUCK_AFTER, condition, in_control, stuck_actions
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Entry, State
 from reconciler.model.plan import Plan
@@ -121,7 +121,7 @@ def finished(view: View) -> bool:
 
 def _trouble(view: View) -> str | None:
     bridge, stalled = condition(view.status, "BridgeConnected"), condition(view.status, "Stalled")
-    if stalled["reason"] in ("DatabaseUnavailable", "NotInControl", "OutcomeUnknown"):
+    if not in_control(view.status) or stalled["reason"] == "OutcomeUnknown":
         return str(stalled["message"])
     if view.status["suspended"]:
         return "the realm has been suspended: run `realmctl resume`"

@@ -13,11 +13,11 @@ from realmctl.setup.bridge_script import shipped_version
 from reconciler.engine.status import condition
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Json
+from reconciler.plan.planner import REBUILD
 
 CONNECTED = "bridge.connected"
 
 _LOOK_EVERY_S = 0.5
-_REBUILD = "rebuild the worldserver with mod-playerbots and a mod-ale of August 2026 or later"
 
 
 def through_controller(
@@ -110,10 +110,10 @@ def _judge_build(settings: Settings, build: Json | None) -> Iterator[Finding]:
         yield warning("bridge.newer_version", message, "upgrade realmctl")
     if not build["playerbots"]:
         message = "this build of ALE has no Playerbots bindings, so no bot can be logged in"
-        yield failure("bindings.no_playerbots", message, _REBUILD)
+        yield failure("bindings.no_playerbots", message, REBUILD)
     if not build["armor"]:
         message = "this build of ALE lacks the damage hooks, so plot armor does not hold"
-        yield failure("bindings.no_armor", message, _REBUILD)
+        yield failure("bindings.no_armor", message, REBUILD)
     if build["playerbots"] and build["armor"]:
         message = f"Playerbots and plot armor are usable (script {version}, {build['lua']})"
         yield ok("bindings.present", message)

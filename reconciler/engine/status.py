@@ -97,6 +97,10 @@ def condition(status: Json, type_: str) -> Json:
     return next(each for each in conditions if each["type"] == type_)
 
 
+def in_control(status: Json) -> bool:
+    return condition(status, "Stalled")["reason"] not in ("DatabaseUnavailable", "NotInControl")
+
+
 def _conditions(now: Situation, converged: bool) -> list[Json]:
     stalled, working = _stalled(now), _working(now)
     # With no controller, the rows are all there is to go by, and they can show a converged realm.

@@ -31,6 +31,7 @@ from reconciler.plan.targets import Goal, goals
 from reconciler.plan.wishes import Wishes
 
 NO_BINDINGS = "this build of ALE has no Playerbots bindings, so it can't log in a bot"
+REBUILD = "rebuild the worldserver with mod-playerbots and a mod-ale of August 2026 or later"
 _NAMED_IN_A_NOTE = 5
 
 
@@ -210,5 +211,4 @@ def _block_logins_without_bindings(draft: Draft) -> None:
             possible.append(action)
     draft.actions = possible
     if stranded:
-        hint = "rebuild the worldserver with mod-playerbots and a mod-ale of August 2026 or later"
-        draft.blocked.insert(0, Blocked(f"{len(stranded)} logins", NO_BINDINGS, hint))
+        draft.blocked.insert(0, Blocked(f"{len(stranded)} logins", NO_BINDINGS, REBUILD))
