@@ -10,6 +10,16 @@ from reconciler.store.memories import remember
 
 PAGES = ["overview", "plan", "zones", "roster", "character?name=Brannoc", "journal", "console"]
 HOSTILE = "<img src=x onerror=alert(1)><b id=injected>bold</b>"
+# Whichever font this machine has, each letter becomes about twice as wide.
+WIDEN = """() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("* { letter-spacing: 0.6em !important }");
+    document.adoptedStyleSheets = [sheet];
+}"""
+# The page's own width doesn't show what a fixed bar or a clipping row loses.
+PAST_THE_EDGE = """() => [...document.querySelectorAll("body *")]
+    .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > 320.5)
+    .map((each) => `${each.parentElement.className} > ${each.localName}.${each.className}`)"""
 
 
 def card(page, name):
@@ -82,8 +92,11 @@ def test_chat_and_names_stay_text_and_fit_a_phone(make_tab, populate, rig, realm
         page = tab.open(address)
         shown[address] = page.inner_text("main")
         assert page.locator("#injected, main img").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") == 320, address
-        expect(page.locator(".badge")).to_be_in_viewport(ratio=1)
+        for font in ("document.adoptedStyleSheets = []", WIDEN):
+            page.evaluate(font)
+            assert page.evaluate(PAST_THE_EDGE) == [], address
+            assert page.evaluate("document.documentElement.scrollWidth") == 320, address
+            expect(page.locator(".badge")).to_be_in_viewport(ratio=1)
     assert page.text_content(".realm") == HOSTILE
     assert "<b>x</b>" in shown["roster"]
     assert HOSTILE in shown["overview"]
