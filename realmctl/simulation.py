@@ -21,6 +21,8 @@ def simulate(
     mysql: str | None = None,
     humans: int = 0,
     soap: bool = True,
+    soap_port: int | None = None,
+    random_bots: int | None = None,
 ) -> None:
     parse_listen(listen, "--listen")
     if mysql is not None and not mysql.startswith(("mysql://", "mysql+pymysql://")):
@@ -34,6 +36,8 @@ def simulate(
             listen=listen,
             humans=humans,
             soap=soap,
+            soap_port=soap_port,
+            random_bots=random_bots,
             on_ready=on_ready,
         )
     except SceneError as error:

@@ -33,7 +33,9 @@ class Factory:
 
     def init_equipment(self, incremental: bool, second_chance: bool) -> None:
         bot = self.bot
-        if incremental and not bot.world.enabled("AiPlayerbot.IncrementalGearInit", True):
+        # The builds that read `Playerbots.` keys have dropped this one.
+        optional = bot.world.setup.playerbots_prefix == "AiPlayerbot"
+        if incremental and optional and not bot.world.playerbots_flag("IncrementalGearInit", True):
             return
         if self.level < 5:
             for slot in set(_STARTING_SLOTS) - set(bot.gear):

@@ -106,7 +106,7 @@ def teleport(player: Player, point: Point) -> bool:
     if point.map != player.position.map:
         player.in_world = False
     # It is a bot's AI that acknowledges a teleport.
-    if not player.is_bot or world.enabled("AiPlayerbot.Enabled", True):
+    if not player.is_bot or world.playerbots_flag("Enabled", True):
         world.after(0, lambda: arrive(player))
     return True
 

@@ -23,7 +23,7 @@ def add_bot(world: World, guid: int) -> None:
     def finish(bot: Player | None) -> None:
         if bot:
             lifecycle.enter_world(bot)
-            if guid not in world.bots and world.enabled("AiPlayerbot.Enabled", True):
+            if guid not in world.bots and world.playerbots_flag("Enabled", True):
                 _take_charge(bot)
         world.loading.discard(guid)
 
@@ -35,7 +35,7 @@ def _take_charge(bot: Player) -> None:
     world.bots[bot.guid] = bot
     bot.ai = BotAI(bot, [])
     playerbots.reset_strategies(bot.ai, load=True)
-    fixed = world.enabled("AiPlayerbot.RandomBotFixedLevel", False)
+    fixed = world.playerbots_flag("RandomBotFixedLevel", False)
     bot.flags = bot.flags & ~NO_XP_GAIN | (NO_XP_GAIN if fixed else 0)
     persistence.save(bot)
     world.note(f"Bot {bot.name} logged in")
@@ -56,7 +56,7 @@ def _make_room(world: World) -> None:
 def start(world: World) -> None:
     """The manager forgets whom it had picked. If it may pick again, it picks the same ones here."""
     chosen = [row["bot"] for row in world.db.rows("playerbots_random_bots", event="add")]
-    if _limit(world) and world.enabled("AiPlayerbot.RandomBotAutologin", True):
+    if _limit(world) and world.playerbots_flag("RandomBotAutologin", True):
         add_random_bots(world, chosen)
     else:
         world.db.write("playerbots", delete("playerbots_random_bots", event="add"))
@@ -66,12 +66,12 @@ def start(world: World) -> None:
 
 
 def _limit(world: World) -> int:
-    return int(world.setup.config.get("AiPlayerbot.MaxRandomBots", 500))
+    return int(world.playerbots_setting("MaxRandomBots", 500))
 
 
 def add_random_bots(world: World, guids: list[int]) -> None:
     world.random_bots.update(guids)
-    for guid in guids if world.enabled("AiPlayerbot.RandomBotAutologin", True) else ():
+    for guid in guids if world.playerbots_flag("RandomBotAutologin", True) else ():
         add_bot(world, guid)
 
 

@@ -16,6 +16,7 @@ from simulator.world import Setup, World
 
 # Importing these modules is what binds their methods.
 METHOD_MODULES = (bots, globals_, objects, players, units)
+PLAYERBOTS_PREFIXES = ("AiPlayerbot", "Playerbots")
 JUMP_MS, CATCH_UP_STEP_MS, CATCH_UP_STEPS = 1000, 100, 200
 
 
@@ -31,14 +32,26 @@ class Process:
         workdir: Path | str,
         lua: str = "lua52",
         playerbots_bindings: bool = True,
+        playerbots_prefix: str = "AiPlayerbot",
     ) -> None:
         """`now` gives Unix seconds. `config` is what `GetConfigValue` sees. `lua` is lua51, lua52,
-        lua53, lua54 or luajit21. Without `playerbots_bindings`, ALE predates August 2026."""
+        lua53, lua54 or luajit21. Without `playerbots_bindings`, ALE predates August 2026.
+        `playerbots_prefix` starts the keys that Playerbots reads: AiPlayerbot, or Playerbots."""
+        if playerbots_prefix not in PLAYERBOTS_PREFIXES:
+            raise ValueError(f"no build of Playerbots reads keys under {playerbots_prefix!r}")
         self.databases, self.transport, self.workdir = databases, transport, Path(workdir).resolve()
-        self.config = {"RealmID": REALM_ID, "AiPlayerbot.Enabled": 1, **config}
+        self.config = {"RealmID": REALM_ID, f"{playerbots_prefix}.Enabled": 1, **config}
         paths = [Path(script) for script in scripts]
         self._setup = Setup(
-            databases, now, transport, self.config, paths, self.workdir, lua, playerbots_bindings
+            databases,
+            now,
+            transport,
+            self.config,
+            paths,
+            self.workdir,
+            lua,
+            playerbots_bindings,
+            playerbots_prefix,
         )
         self.faults = self._setup.faults
         self.log, self.lua_errors = self._setup.log, self._setup.lua_errors

@@ -63,12 +63,18 @@ def run(
     on_ready: Callable[[Path], None] | None = None,
     config: Mapping[str, Any] | None = None,
     lua: str = "lua52",
+    playerbots_prefix: str = "AiPlayerbot",
+    soap_port: int | None = None,
+    random_bots: int | None = None,
 ) -> None:
     """Run a worldserver with its state in `dir` until `stop` is set, then shut it down cleanly.
 
     `on_ready` gets the path of `realmctl.env` once that is written. `config` adds to what
-    `GetConfigValue` sees. Raises `ServerDown` if a real server would have hung or aborted,
-    `SceneError` if the folder is in use, and SQLAlchemy's errors if `mysql` cannot be reached.
+    `GetConfigValue` sees. `random_bots` is how many Playerbots runs: those that it lacks are made,
+    0 switches its manager off, and None leaves it as it is.
+
+    Raises `ServerDown` if a real server would have hung or aborted, `SceneError` if the folder or
+    `soap_port` is in use, and SQLAlchemy's errors if `mysql` cannot be reached.
     """
     folder = Path(dir).resolve()
     folder.mkdir(parents=True, exist_ok=True)
@@ -83,25 +89,30 @@ def run(
         databases = Databases.mysql(mysql, state["prefix"]) if mysql else Databases.sqlite(folder)
         stack.callback(databases.close)
         bridge = {"AzerothAI.Url": url, "AzerothAI.Token": state["tokens"]["ALE_BRIDGE_TOKEN"]}
+        manager = _manager_config(playerbots_prefix, random_bots)
         server = Worldserver(
             databases,
             now=clock,
             transport=RealHttp(),
-            config={**bridge, **(config or {})},
+            config={**bridge, **manager, **(config or {})},
             scripts=[script],
             workdir=folder / "worldserver",
             lua=lua,
+            playerbots_prefix=playerbots_prefix,
         )
         server.start()
         stack.callback(server.stop)
         for name in islice(chain(_HUMANS, made_up_names("H")), humans):
             if name not in server.world.guid_by_name:
                 server.add_human(name, level=20)
+        if random_bots:
+            server.keep_random_bots(random_bots)
 
         settings = _settings(server, listen, url) | state["tokens"]
         if soap:
             server.add_account(SOAP_USER, state["password"], gm_level=ADMINISTRATOR)
-            state["port"] = stack.enter_context(_soap_port(state["port"], databases, commands))
+            port = _soap_port(soap_port, state["port"], databases, commands)
+            state["port"] = stack.enter_context(port)
             _write_private(state_file, json.dumps(state))
             settings |= {
                 "REALMCTL_SOAP_URL": f"http://127.0.0.1:{state['port']}/",
@@ -123,6 +134,14 @@ def _new_state() -> dict[str, Any]:
         "password": secrets.token_hex(8),
         "port": 0,
     }
+
+
+def _manager_config(prefix: str, random_bots: int | None) -> dict[str, int]:
+    # Added bots count against the limit, so the stock 500 stays as room for them.
+    if random_bots is None:
+        return {}
+    limit = random_bots and random_bots + 500
+    return {f"{prefix}.MaxRandomBots": limit, f"{prefix}.RandomBotAutologin": int(limit > 0)}
 
 
 def _settings(server: Worldserver, listen: str, url: str) -> dict[str, str]:
@@ -164,8 +183,10 @@ def _sole_use(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _soap_port(wanted: int, databases: Databases, commands: _Commands) -> Iterator[int]:
-    """Listen on the port of the last run if it is free, so that running clients carry on."""
+def _soap_port(
+    fixed: int | None, last: int, databases: Databases, commands: _Commands
+) -> Iterator[int]:
+    """With no fixed port, take the last run's if it is free, so that running clients carry on."""
     closed = threading.Event()
 
     def execute(text: str) -> CommandReply | None:
@@ -177,8 +198,12 @@ def _soap_port(wanted: int, databases: Databases, commands: _Commands) -> Iterat
         return None
 
     try:
-        listener = SoapServer(wanted, databases, execute)
-    except OSError:
+        listener = SoapServer(fixed or last, databases, execute)
+    except OSError as error:
+        if fixed:
+            raise SceneError(
+                f"cannot listen on the SOAP port {fixed}: {error.strerror}; choose another"
+            ) from None
         listener = SoapServer(0, databases, execute)
     with listener:
         threading.Thread(target=listener.serve_forever, args=[0.05], daemon=True).start()

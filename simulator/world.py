@@ -46,6 +46,7 @@ class Setup:
     workdir: Path
     lua: str
     playerbots_bindings: bool
+    playerbots_prefix: str = "AiPlayerbot"
     faults: Faults = field(default_factory=Faults)
     log: list[str] = field(default_factory=list)
     lua_errors: list[str] = field(default_factory=list)
@@ -134,6 +135,13 @@ class World:
 
     def enabled(self, key: str, default: bool) -> bool:
         return str(self.setup.config.get(key, default)).lower() in ("1", "y", "on", "yes", "true")
+
+    def playerbots_setting(self, name: str, default: object) -> Any:
+        """A build reads one prefix, and has no fallback to the other."""
+        return self.setup.config.get(f"{self.setup.playerbots_prefix}.{name}", default)
+
+    def playerbots_flag(self, name: str, default: bool) -> bool:
+        return self.enabled(f"{self.setup.playerbots_prefix}.{name}", default)
 
     def remember(self, guid: int, name: str, account: int) -> None:
         self.characters[guid] = name, account

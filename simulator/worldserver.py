@@ -104,7 +104,7 @@ class Worldserver(Process):
         """Make Playerbots' own bots, ten to a `RNDBOT` account, and give their guids.
 
         The manager has picked the first `chosen`: they log in, now and after each start, unless
-        `AiPlayerbot.RandomBotAutologin` is off.
+        Playerbots' `RandomBotAutologin` is off.
         """
         taken = {row["name"] for row in self.databases.rows("characters")}
         used = {row["username"] for row in self.databases.rows("account")}
@@ -120,12 +120,29 @@ class Worldserver(Process):
             guids.append(
                 self.add_character(name, account, race=race, class_id=class_id, level=level)
             )
+        self._choose(guids[:chosen])
+        return guids
+
+    def keep_random_bots(self, number: int) -> None:
+        """The manager picks bots until it has `number`: from its accounts first, then new ones."""
+        rows = self.databases.rows
+        accounts = {row["account_id"] for row in rows("playerbots_account_type")}
+        chosen = {row["bot"] for row in rows("playerbots_random_bots", event="add")}
+        own = [row for row in rows("characters") if row["account"] in accounts]
+        lacking = max(number - len(chosen), 0)
+        spare = [row for row in own if row["guid"] not in chosen][:lacking]
+        for account in {row["account"] for row in spare}:
+            assigned = {"account_type": _RANDOM_BOT_ACCOUNT}
+            self._set("playerbots_account_type", assigned, account_id=account)
+        self._choose([row["guid"] for row in spare])
+        self.add_random_bots(lacking - len(spare), chosen=lacking)
+
+    def _choose(self, guids: list[int]) -> None:
         event = {"owner": 0, "time": int(self._setup.now()), "validIn": 31_104_000, "value": 1}
-        rows = (event | {"bot": guid, "event": "add"} for guid in guids[:chosen])
+        rows = (event | {"bot": guid, "event": "add"} for guid in guids)
         self.databases.insert("playerbots_random_bots", *rows)
         if self.running:
-            manager.add_random_bots(self.world, guids[:chosen])
-        return guids
+            manager.add_random_bots(self.world, guids)
 
     def _timestamp(self) -> datetime:
         return datetime.fromtimestamp(int(self._setup.now()), UTC).replace(tzinfo=None)

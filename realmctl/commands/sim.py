@@ -27,7 +27,27 @@ from realmctl.commands.options import tell
 )
 @click.option("--humans", type=click.IntRange(0, 10_000), default=0, help="Ordinary characters.")
 @click.option("--soap/--no-soap", default=True, help="Most real realms have SOAP off.")
-def sim(folder: Path, mysql: str | None, listen: str, humans: int, soap: bool) -> None:
+@click.option(
+    "--soap-port",
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    help="Where SOAP listens, on 127.0.0.1.  [default: a free port]",
+)
+@click.option(
+    "--random-bots",
+    type=click.IntRange(0, 10_000),
+    metavar="N",
+    help="Playerbots runs this many random bots. A later start with 0 frees them for `adopt`.",
+)
+def sim(
+    folder: Path,
+    mysql: str | None,
+    listen: str,
+    humans: int,
+    soap: bool,
+    soap_port: int | None,
+    random_bots: int | None,
+) -> None:
     """Run a simulated worldserver, with the real Lua bridge in it.
 
     \b
@@ -37,12 +57,25 @@ def sim(folder: Path, mysql: str | None, listen: str, humans: int, soap: bool) -
     from realmctl.signals import stopping_on_signals
     from realmctl.simulation import simulate
 
+    if soap_port and not soap:
+        raise click.UsageError("Give either --soap-port or --no-soap.")
+
     def announce(env_file: Path) -> None:
         tell(f"SIMULATION: a worldserver is running. Use it with: realmctl --env-file {env_file}")
 
     stop = threading.Event()
     with stopping_on_signals(stop):
-        simulate(folder, listen, stop, announce, mysql=mysql, humans=humans, soap=soap)
+        simulate(
+            folder,
+            listen,
+            stop,
+            announce,
+            mysql=mysql,
+            humans=humans,
+            soap=soap,
+            soap_port=soap_port,
+            random_bots=random_bots,
+        )
 
 
 @click.command()

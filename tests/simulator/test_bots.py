@@ -147,3 +147,14 @@ def test_a_start_with_random_bots_off_forgets_who_was_picked(realm, setting, acc
     realm.run()
     assert (realm.players, realm.databases.rows("playerbots_random_bots")) == ({}, [])
     assert realm.databases.rows("playerbots_account_type")[0]["account_type"] == account_type
+
+
+@pytest.mark.parametrize("build", ["AiPlayerbot", "Playerbots"])
+@pytest.mark.parametrize("written", ["AiPlayerbot", "Playerbots"])
+def test_a_build_reads_its_own_prefix_and_ignores_the_other(make_realm, build, written):
+    realm = make_realm(playerbots_prefix=build, config={f"{written}.MaxRandomBots": 0})
+    realm.add_random_bots(2, chosen=2)
+    realm.restart()
+    realm.run()
+    assert len(realm.players) == (0 if written == build else 2)
+    assert realm.lua(f"return GetConfigValue'{written}.Enabled'") == (1 if written == build else "")

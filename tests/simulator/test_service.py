@@ -2,6 +2,7 @@
 
 import os
 import queue
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -83,3 +84,27 @@ def test_state_and_tokens_last_and_one_simulator_has_the_folder(tmp_path):
     databases = Databases.sqlite(folder)
     assert second["REALMCTL_CHARACTERS_DB"] == databases.characters_url
     assert [row["name"] for row in databases.rows("characters")] == ["Zaku", "Mirelle"]
+
+
+def test_a_fixed_soap_port_is_used_or_refused(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        refusal = pytest.raises(SceneError, match=f"SOAP port {port}")
+        with refusal, running(tmp_path / "sim", soap_port=port):
+            pass
+    with running(tmp_path / "sim", soap_port=port) as env:
+        assert env["REALMCTL_SOAP_URL"] == f"http://127.0.0.1:{port}/"
+        assert soap(env, "server info")[0] == 200
+
+
+def test_random_bots_are_made_once_and_a_start_with_none_lets_them_go(tmp_path):
+    def after_a_run(random_bots):
+        with running(tmp_path / "sim", soap=False, random_bots=random_bots):
+            pass
+        rows = Databases.sqlite(tmp_path / "sim").rows
+        assigned = sum(row["account_type"] for row in rows("playerbots_account_type"))
+        return len(rows("characters")), len(rows("playerbots_random_bots", event="add")), assigned
+
+    assert after_a_run(12) == after_a_run(12) == after_a_run(None) == (12, 12, 2)
+    assert after_a_run(0) == (12, 0, 0)
+    assert after_a_run(13) == (13, 13, 3)
