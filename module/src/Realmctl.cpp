@@ -1,0 +1,111 @@
+// Where mod-realmctl meets the server. It takes from mod-ale only the Lua state and its lock.
+
+#if !__has_include("LuaEngine.h") || !__has_include("Playerbots.h")
+#error "mod-realmctl needs mod-ale and mod-playerbots beside it in modules/"
+#endif
+
+#include "RealmctlLua.h"
+
+#include "Log.h"
+#include "LuaEngine.h"
+#include "Playerbots.h"
+#include "ScriptMgr.h"
+
+namespace Realmctl
+{
+    namespace
+    {
+        constexpr int Version = 1;
+        constexpr char const* InstalledKey = "realmctl.installed";
+
+        // RealmctlModule(): the version, and whether the bot calls are this module's.
+        int Describe(lua_State* L)
+        {
+            lua_pushinteger(L, Version);
+            lua_pushvalue(L, lua_upvalueindex(1));
+            return 2;
+        }
+
+        // mod-ale's SetSkill mixed up its arguments until July 2026. It is not replaced, because
+        // the realm's other scripts may count on that.
+        int SetSkill(lua_State* L)
+        {
+            Player* player = CheckPlayer(L, 1);
+            auto const field = [L](int index) { return uint16(CheckNumber(L, index, 0xFFFF)); };
+            player->SetSkill(field(2), field(3), field(4), field(5));
+            return 0;
+        }
+
+        int Install(lua_State* L)
+        {
+            bool const givesBotCalls = !HasGlobal(L, "GetRandomPlayerbotMgr");
+            if (givesBotCalls)
+                AddBotCalls(L);
+            AddHttpCalls(L);
+            AddGlobals(L, {{"RealmctlSetSkill", SetSkill}});
+            lua_pushboolean(L, givesBotCalls);
+            lua_pushcclosure(L, Describe, 1);
+            lua_setglobal(L, "RealmctlModule");
+            return 0;
+        }
+
+        // A new state can have the address of the old one, so the mark is kept inside it.
+        void InstallOnce()
+        {
+            LOCK_ALE;
+            lua_State* L = sALE ? sALE->L : nullptr;
+            if (!L)
+                return;
+            int const top = lua_gettop(L);
+            lua_getfield(L, LUA_REGISTRYINDEX, InstalledKey);
+            if (lua_isnil(L, -1))
+            {
+                lua_pushboolean(L, true);
+                lua_setfield(L, LUA_REGISTRYINDEX, InstalledKey);
+                lua_pushcfunction(L, Install);
+                if (lua_pcall(L, 0, 0, 0) != 0)
+                    LOG_ERROR("module", "[realmctl] mod-realmctl is off: {}", luaL_optstring(L, -1, ""));
+            }
+            lua_settop(L, top);
+        }
+
+        class LuaCalls final : public WorldScript
+        {
+        public:
+            LuaCalls() : WorldScript("RealmctlLuaCalls",
+                {WORLDHOOK_ON_AFTER_CONFIG_LOAD, WORLDHOOK_ON_UPDATE, WORLDHOOK_ON_AFTER_UNLOAD_ALL_MAPS}) { }
+
+            void OnAfterConfigLoad(bool /*reload*/) override { InstallOnce(); }
+
+            // mod-ale tells nobody of a reload, and gives the scripts their first tick at once.
+            // The calls are back before their second.
+            void OnUpdate(uint32 /*diff*/) override { InstallOnce(); }
+
+            void OnAfterUnloadAllMaps() override { FinishHttp(); }
+        };
+
+        // Playerbots keeps a Realm First from its random bots only, and mod-ale has no hook that
+        // can refuse an achievement. A player's alts have another manager, and are left alone.
+        class RealmFirsts final : public PlayerScript
+        {
+        public:
+            RealmFirsts() : PlayerScript("RealmctlRealmFirsts", {PLAYERHOOK_ON_BEFORE_ACHI_COMPLETE}) { }
+
+            bool OnPlayerBeforeAchievementComplete(Player* player, AchievementEntry const* achievement) override
+            {
+                constexpr uint32 realmFirst = ACHIEVEMENT_FLAG_REALM_FIRST_REACH | ACHIEVEMENT_FLAG_REALM_FIRST_KILL;
+                if (!(achievement->flags & realmFirst) || !player->GetSession()->IsBot())
+                    return true;
+                bool const loggingIn = !GET_PLAYERBOT_AI(player);
+                return !loggingIn && !sRandomPlayerbotMgr.GetPlayerBot(player->GetGUID());
+            }
+        };
+    }
+}
+
+// The core makes this name from the folder's, which must be mod-realmctl.
+void Addmod_realmctlScripts()
+{
+    new Realmctl::LuaCalls();
+    new Realmctl::RealmFirsts();
+}
