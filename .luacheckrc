@@ -16,6 +16,10 @@ read_globals = {
     "RegisterServerEvent", "RegisterTicketEvent", "ReloadALE", "RunCommand",
 }
 
+-- Only some versions have a global `unpack`, so the modules take it from base/tables.lua.
+files["ale/src"] = { not_globals = { "unpack" } }
+files["ale/src/base/tables.lua"] = { read_globals = { "unpack" } }
+
 -- The simulator stands in for ALE, so it replaces what a script may only read.
 files["simulator"] = {
     read_globals = { "newproxy" },

@@ -14,7 +14,9 @@ def covered():
 
 
 def test_every_call_in_the_script_has_a_test():
-    assert named_in(SCRIPT.read_text("utf-8")) - covered() == set()
+    calls = named_in(SCRIPT.read_text("utf-8"))
+    assert {"op:login", "pdump-load", "Teleport"} <= calls
+    assert calls - covered() == set()
 
 
 def test_every_hook_that_the_script_registers_has_a_test(sqlite_databases, clock, tmp_path):
@@ -27,10 +29,10 @@ def test_every_hook_that_the_script_registers_has_a_test(sqlite_databases, clock
 
 def test_a_new_call_is_noticed():
     added = """
-    function operations.dance(op) -- NotThis
+    define("operations.dance", function() -- NotThis
         player:PerformEmote(10, "NorThis")
         pcall(SaveAllPlayers)
         RunCommand(format("character rename %s", op.name))
-    end"""
+    end)"""
     functions = {"PerformEmote", "SaveAllPlayers", "RunCommand"}
     assert named_in(added) == {"op:dance", "character-rename", *functions}

@@ -58,7 +58,7 @@ def named_in(source):
     own = set(re.findall(r"\b([A-Z]\w+) = ", code))
     functions = set(re.findall(r"\b[A-Z][a-z]\w*", code)) - own
     commands = re.findall(r'RunCommand\((?:format\()?"([a-z ]*[a-z])', source)
-    operations = re.findall(r"\boperations\.(\w+)", code)
+    operations = re.findall(r'\bdefine\("operations\.(\w+)"', source)
     return (
         functions
         | {command.replace(" ", "-") for command in commands}

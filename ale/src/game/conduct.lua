@@ -1,0 +1,181 @@
+-- Keeps a bot to its conduct: where it is, what it does there, and who may recruit it.
+
+local clock = require("base.clock")
+local tables = require("base.tables")
+local bots = require("game.bots")
+local invitations = require("game.invitations")
+local world = require("game.world")
+local outbox = require("wire.outbox")
+
+local keys_of, set_of = tables.keys_of, tables.set_of
+local present = world.present
+local concat, min = table.concat, math.min
+
+local conduct = {}
+
+local COMBAT, NON_COMBAT = 0, 1
+local SWEEP_MS, MAX_SWEPT = 30000, 10
+
+local MANAGED = {
+    "new rpg", "grind", "rpg", "move random", "stay", "follow", "passive", "pvp", "mount",
+}
+-- No intent is `passive`: a passive bot does not defend itself.
+local STRATEGIES = {
+    quest = set_of({ "new rpg", "grind", "pvp", "mount" }),
+    grind = set_of({ "grind", "move random", "pvp", "mount" }),
+    wander = set_of({ "move random", "pvp", "mount" }),
+    town = set_of({ "rpg", "pvp", "mount" }),
+    tavern = set_of({ "stay", "pvp" }),
+    rest = set_of({ "stay", "pvp" }),
+    paused = set_of({ "stay" }),
+}
+local STARTS_FIGHTS = set_of({ "grind", "pvp" })
+local ESCORT = "+follow,+mount,-stay,-new rpg,-grind,-rpg,-move random,-passive"
+
+function conduct.is_intent(intent)
+    return STRATEGIES[intent] ~= nil
+end
+
+local function wants(wanted, strategy)
+    return STRATEGIES[wanted.intent][strategy] == true
+        and (wanted.aggressive or not STARTS_FIGHTS[strategy])
+end
+
+local function lost_strategies(wanted, ai)
+    local changes = {}
+    for _, strategy in ipairs(MANAGED) do
+        local on = wants(wanted, strategy)
+        if ai:HasStrategy(strategy, NON_COMBAT) ~= on then
+            changes[#changes + 1] = (on and "+" or "-") .. strategy
+        end
+    end
+    return changes[1] and concat(changes, ",")
+end
+
+-- Returns whether the bot has its strategies now.
+local function set_strategies(wanted, ai)
+    local changes = lost_strategies(wanted, ai)
+    if ai:HasStrategy("passive", COMBAT) then ai:ChangeStrategy("-passive", COMBAT) end
+    if not changes then return true end
+    ai:ChangeStrategy(changes, NON_COMBAT)
+    return not lost_strategies(wanted, ai)
+end
+
+function conduct.reset_strategies(entry, ai)
+    ai:ResetStrategies()
+    if entry.conduct then set_strategies(entry.conduct, ai) end
+end
+
+local function use_spell(player, spell)
+    if not player:HasSpell(spell) then player:LearnSpell(spell) end
+    player:CastSpell(player, spell, true)
+end
+
+-- Playerbots dismounts for a fight, and mounts again by itself.
+local function saddle(wanted, player)
+    if player:IsFlying() then return end
+    if wanted.mount or not wants(wanted, "mount") then player:Dismount() end
+    if wanted.mount then use_spell(player, wanted.mount) end
+end
+
+-- A companion is lost by a death or a change of map.
+local function accompany(entry, player)
+    local spell = entry.conduct.companion
+    if spell and (entry.summoned ~= spell or GetGUIDLow(player:GetCritterGUID()) == 0) then
+        entry.summoned = spell
+        use_spell(player, spell)
+    end
+end
+
+local function equip_for_walk(entry, player)
+    if not (entry.setting_out or entry.conduct.companion) then return end
+    if bots.occupation(entry, player) then return end
+    accompany(entry, player)
+    if entry.setting_out then saddle(entry.conduct, player) end
+    entry.setting_out = false
+end
+
+-- It is told once to follow, so that the human's own orders stand.
+local function escort(entry, ai)
+    if not entry.escorting then
+        entry.escorting = true
+        ai:ChangeStrategy(ESCORT, NON_COMBAT)
+        ai:ChangeStrategy("-passive", COMBAT)
+    end
+    if ai:HasStrategy("flee", COMBAT) then ai:ChangeStrategy("-flee", COMBAT) end
+end
+
+local function release(entry, ai)
+    if entry.escorting then
+        entry.escorting = false
+        ai:SetMaster()
+        ai:ResetStrategies()
+    end
+end
+
+-- Keeps a directed bot to its conduct, and tells realmctl of what only it can put right.
+function conduct.tend(entry)
+    local player = entry.conduct and not entry.arriving and world.look(entry)
+    local ai = player and player:GetBotAI()
+    if not ai then return end
+    if entry.with_human then return escort(entry, ai) end
+    if entry.in_instance then return end
+    release(entry, ai)
+    local settled = set_strategies(entry.conduct, ai)
+    local astray = entry.post and entry.zone ~= entry.post
+        and not (entry.dead or entry.in_transit)
+    -- Each trouble is told once, or realmctl's answer to it would start a loop.
+    if astray or not (settled or entry.stubborn) then
+        outbox.tell("unsettled", entry, player)
+    end
+    entry.stubborn, entry.post = not settled, not astray and entry.post
+    equip_for_walk(entry, player)
+end
+
+local round, round_size, round_began, credit = {}, 0, 0, 0
+
+local function sweep(tick_ms)
+    if #round == 0 then
+        if clock.now < round_began + SWEEP_MS then return end
+        round, round_began = keys_of(present), clock.now
+        round_size = #round
+    end
+    credit = min(credit + round_size * tick_ms / SWEEP_MS, MAX_SWEPT)
+    while credit >= 1 and #round > 0 do
+        local entry = present[table.remove(round)]
+        credit = credit - 1
+        if entry then conduct.tend(entry) end
+    end
+end
+
+-- On the corpse run after a few deaths, Playerbots empties a bot's bags, respecs it and sends
+-- it anywhere. Raising it as soon as it has released means that there is no corpse run.
+local ghosts = {}
+
+function conduct.note_release(entry)
+    if entry.conduct then ghosts[entry.guid] = true end
+end
+
+local function raise_ghosts()
+    for guid in pairs(ghosts) do
+        local entry = present[guid]
+        local player = entry and entry.conduct and world.look(entry)
+        if player or not (entry and entry.conduct) then ghosts[guid] = nil end
+        if player and entry.dead and not (entry.with_human or entry.in_instance) then
+            player:ResurrectPlayer(1, false)
+        end
+    end
+end
+
+function conduct.assign(entry, wanted)
+    entry.conduct = wanted
+    invitations.reserve(entry, wanted)
+end
+
+function conduct.work(tick_ms)
+    raise_ghosts()
+    invitations.vet()
+    sweep(tick_ms)
+end
+
+return conduct

@@ -1,0 +1,14 @@
+-- realmctl's bridge into the worldserver. It reports what happens in the world, carries out
+-- realmctl's operations, and holds plot armor. docs/protocol.md specifies what goes over the wire.
+--
+-- Install it with `realmctl bridge install`, and set AzerothAI.Url and AzerothAI.Token in
+-- worldserver.conf. It runs on Lua 5.1 to 5.4 and LuaJIT, and needs nothing but mod-ale.
+--
+-- All of this runs on the server's own threads, so these rules hold throughout:
+--   * One HTTP request at a time: ALE's queue hangs the world when it overflows.
+--   * No SQL: a query blocks the world, and a bad one aborts it.
+--   * Hooks only take notes. The world is changed from the tick, a little each time.
+--   * A game object is never kept: the server frees it. Guids are kept and looked up again.
+--
+-- `script/build-lua` joins the installed file from the modules in realmctl's ale/src, so make
+-- changes there. Line 1 of a module is the line after its `define`.

@@ -1,0 +1,12 @@
+-- Calls a player's method for the operator.
+
+local methods = require("calls.methods")
+local world = require("game.world")
+
+local operation = {}
+
+function operation.run(op)
+    return methods.call(op, world.named(op.player))
+end
+
+return operation

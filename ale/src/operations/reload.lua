@@ -1,0 +1,5 @@
+-- Reloads ALE once the link is quiet.
+
+local link = require("wire.link")
+
+return { run = link.reload }
