@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from realmctl.settings import Settings
+from realmctl.setup.addresses import local_host, parse_listen
 from reconciler.model.errors import RealmctlError
 from tests.support.conformance_servers import Listener, RealRealm, SimulatedRealm
 from tests.support.script_calls import Trace
@@ -20,14 +21,28 @@ def pytest_addoption(parser):
     )
     group.addoption("--settings", type=Path, help="realmctl's env file (default: ./realmctl.env)")
     group.addoption("--restart-command", help="a shell command that restarts the real worldserver")
+    group.addoption(
+        "--world-address",
+        metavar="HOST:PORT",
+        help="where game clients reach it (default: from the settings' worldserver.conf)",
+    )
+
+
+def world_address(given, server):
+    if given:
+        return parse_listen(given, "--world-address")
+    if server and not server.container:
+        host = local_host(server.config.text("BindIP", "0.0.0.0"))
+        return host, server.config.integer("WorldServerPort", 8085)
+    return None
 
 
 @pytest.fixture(scope="session")
 def real(pytestconfig):
-    """The settings and the listener for a real worldserver; None on the simulator."""
+    """The settings, the listener and the game port of a real worldserver; None on the simulator."""
     option = pytestconfig.getoption
     if not option("real_worldserver"):
-        if option("settings") or option("restart_command"):
+        if any(map(option, ("settings", "restart_command", "world_address"))):
             pytest.exit("add --real-worldserver to confirm that this is a test server", 2)
         yield None
         return
@@ -36,13 +51,14 @@ def real(pytestconfig):
     try:
         settings = Settings.load(option("settings"), os.environ)
         settings.require_databases()
+        address = world_address(option("world_address"), settings.server)
         listener = Listener(settings)
     except RealmctlError as error:
         pytest.exit(f"{error}; --settings=FILE names an env file", 2)
     except OSError as error:
         pytest.exit(f"can't listen at REALMCTL_LISTEN ({error}); stop `realmctl serve` first", 2)
     with listener:
-        yield settings, listener
+        yield settings, listener, address
 
 
 @pytest.fixture
@@ -53,7 +69,7 @@ def realm(real, request, tmp_path, monkeypatch):
         trace = Trace(tmp_path, monkeypatch)
         databases, clock = map(request.getfixturevalue, ("sqlite_databases", "clock"))
         realm = SimulatedRealm(databases, clock, tmp_path / "server", [trace.script])
-    request.addfinalizer(realm.game.close)
+    request.addfinalizer(realm.close)
     realm.begin()
     yield realm
     reached = None if real else trace.calls(realm)
@@ -70,8 +86,7 @@ def restartable(real, pytestconfig):
 
 
 @pytest.fixture
-def clients(real, request):
-    """The simulated server, for what only a person at a game client can do."""
-    if real:
-        pytest.skip("it needs a human at a game client")
-    return request.getfixturevalue("realm").server
+def real_only(real):
+    """Ask for it before `realm`."""
+    if not real:
+        pytest.skip("it needs a real worldserver, for the game client")

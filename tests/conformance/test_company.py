@@ -1,4 +1,4 @@
-"""Speech, groups and guilds. `realm.human` is a bot that the script takes for a human."""
+"""Speech, groups and guilds, among bots and with a person."""
 
 from tests.support.conformance import WESTFALL, fresh_name, landing
 from tests.support.peer import FLAGS, GUID, GUILD
@@ -21,13 +21,16 @@ def test_a_bot_says_emotes_and_whispers(realm):
         (CHAT, "Grüße, emote", EMOTE_TYPE),
         (WHISPER, "Grüße, whisper", WHISPER_TYPE),
     ]
+    said = [(mode, f"Grüße, {mode}") for mode in ("say", "emote", "whisper")]
+    realm.until(lambda: [line for line in human.heard(bot) if "Grüße" in line[1]] == said)
 
 
 @covers("player:18 player:19 GetPlayersInRange")
 def test_a_humans_words_are_told_with_the_bots_in_earshot(realm):
     near, far, human = realm.bot(), realm.bot(), realm.human()
     far.ok("direct", conduct={"intent": "rest"}, point=landing(WESTFALL), in_sight=True)
-    human.run("p:Say('Anyone here?', 0); p:Whisper('And you?', 0, a)", far.typed)
+    human.say("Anyone here?")
+    human.whisper(far, "And you?")
     chat, whisper = human.event("chat"), human.event("whisper")
     assert (chat["text"], near.guid in chat["near"], far.guid in chat["near"]) == (
         "Anyone here?",
@@ -52,21 +55,22 @@ def test_a_humans_combat_is_told(realm):
 def test_a_bot_follows_a_humans_group_and_goes_back_to_its_conduct_afterwards(realm):
     bot, other, human = realm.bot(), realm.bot(), realm.human()
     bot.direct("tavern")
-    human.run("p:GroupCreate(a):AddMember(b)", bot.typed, other.typed)
+    human.recruit(bot, other)
     joined = other.event("group")
     assert (joined["joined"], joined["who"][FLAGS]) == (True, 1 + GROUPED + WITH_HUMAN)
     assert {row[GUID] for row in joined["with"]} == {bot.guid, human.guid}
     assert bot.strategies() & {"follow", "stay"} == {"follow"}
     assert "flee" not in bot.strategies(0)
     assert bot.refusal("logout", spare_grouped=True) == "busy"
+    assert bot.get("ai:GetMaster():GetName()") == human.name
 
-    bot.run("ai:SetMaster(a); p:RemoveFromGroup()", human.typed)
+    bot.run("p:RemoveFromGroup()")
     realm.until(lambda: not bot.event("group")["joined"])
     assert bot.event("group")["who"][FLAGS] == 1
     assert bot.strategies() & {"follow", "stay"} == {"stay"}
     assert bot.get("ai:GetMaster()") is None
 
-    human.run("p:GetGroup():Disband()")
+    human.leave_group()
     realm.until(lambda: realm.peer.players[other.guid][FLAGS] == 1)
 
 
@@ -83,15 +87,16 @@ def test_a_bot_joins_an_existing_guild_and_its_row_says_so(realm):
 
 
 @covers("player:55 SendBroadcastMessage")
-def test_an_invitation_is_refused_for_a_bot_that_nobody_may_recruit(clients, realm):
-    reserved, free, human = realm.bot(), realm.bot(), realm.saved()
+def test_an_invitation_is_refused_for_a_bot_that_nobody_may_recruit(realm):
+    reserved, free, human = realm.bot(), realm.bot(), realm.human()
     reserved.direct("rest", recruitable_by="nobody")
-    clients.login(human.name)
-    assert [clients.invite(human.name, bot.name) for bot in (reserved, free)] == [False, True]
-    assert f"To {human.name}: {reserved.name} declines your group invitation." in clients.log
+    human.invite(reserved)
+    realm.until(lambda: f"{reserved.name} declines your group invitation." in human.notices())
+    human.recruit(free)
+    assert human.group() == {free.name}
 
 
-def test_a_person_who_logs_in_to_a_bot_takes_it_over(clients, realm):
+def test_a_person_who_logs_in_to_a_bot_takes_it_over(realm):
     bot = realm.bot()
-    clients.login(bot.name)
+    realm.play(bot)
     assert bot.refusal("logout") == "not_ours"

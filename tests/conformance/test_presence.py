@@ -108,10 +108,9 @@ def test_an_achievement_is_told_by_id(realm):
 
 
 @covers("player:63")
-def test_a_quest_from_a_quest_giver_is_told_by_id(clients, realm):
-    human = realm.saved()
-    clients.login(human.name)
-    clients.accept_quest(human.name, 783)
+def test_a_quest_from_a_quest_giver_is_told_by_id(realm):
+    human = realm.human()
+    human.accept_quest(783, giver=823)
     assert human.event("quest")["id"] == 783
 
 

@@ -19,24 +19,16 @@ from tests.support.peer import GUID, Peer, Stage
 HUMAN, ORC = 1, 2
 WARRIOR, HUNTER, DEATH_KNIGHT, MAGE = 1, 3, 6, 8
 ELWYNN, WESTFALL, TELDRASSIL, NAGRAND = 12, 40, 141, 3518
+PERSONS_MARK = "conformance: a person"
 FIRST_OUTFIT = ["level", "spec", "gear", "basics"]
 
-# A bot in `Conformance.humans` passes for a human with every script, though not with Playerbots.
 _PREPARE = """
 if Conformance then return end
-local own = { PrintError = PrintError, IsBot = Player.IsBot, GetBotAI = Player.GetBotAI }
-local humans, errors = {}, {}
-Conformance = { humans = humans, errors = errors }
+local own, errors = { PrintError = PrintError, IsBot = Player.IsBot }, {}
+Conformance = { errors = errors }
 function PrintError(line) errors[#errors + 1] = line; return own.PrintError(line) end
-function Conformance.disguise(guid)
-    humans[guid] = true
-    function Player:IsBot() return not humans[self:GetGUIDLow()] and own.IsBot(self) end
-    function Player:GetBotAI()
-        if not humans[self:GetGUIDLow()] then return own.GetBotAI(self) end
-    end
-end
 function Conformance.finish()
-    PrintError, Player.IsBot, Player.GetBotAI = own.PrintError, own.IsBot, own.GetBotAI
+    PrintError, Player.IsBot = own.PrintError, own.IsBot
     Conformance = nil
     return errors
 end
@@ -133,10 +125,10 @@ class Character:
 
 
 class Realm(Stage):
-    """A subclass has `peer`, `game`, `now`, `tick`, `restart` and `soap_login`."""
+    """A subclass has `peer`, `game`, `now`, `tick`, `restart`, `soap_login` and `play`."""
 
     def begin(self):
-        self.accounts, self._undo = [], []
+        self.accounts, self._undo, self._bots_account = [], [], None
         self.mark = f"conformance:{secrets.token_hex(8)}"
         self.synchronise()
         self.hello = self.peer.of("hello")[-1]
@@ -207,12 +199,13 @@ class Realm(Stage):
         return name
 
     def account(self):
-        name = self.accounts[0] if self.accounts else self.new_account_name()
+        """The one that holds this test's bots."""
+        name = self._bots_account = self._bots_account or self.new_account_name()
         return name, ensure_account(self.game.auth, name, self.mark)
 
-    def creation(self, name=None, race=HUMAN, class_id=WARRIOR, level=1):
+    def creation(self, name=None, race=HUMAN, class_id=WARRIOR, level=1, account=None):
         """The fields of a `create`, from realmctl's own code, and the date that marks its row."""
-        name, (account, account_id) = name or fresh_name(), self.account()
+        name, (account, account_id) = name or fresh_name(), account or self.account()
         taken = {row.created for row in self.game.on_accounts([account_id])}
         date, start = creation_date(self.game.characters, self.now(), taken), STARTS[race, class_id]
         values = {"account": account_id, "name": name, "race": race, "class": class_id}
@@ -221,13 +214,13 @@ class Realm(Stage):
         dump = DumpFormat(self.game.characters).line(values, date)
         return {"account": account, "name": name, "dump": dump}, date.unix
 
-    def characters(self):
-        return self.game.on_accounts([self.account()[1]])
+    def characters(self, account=None):
+        return self.game.on_accounts([(account or self.account())[1]])
 
-    def saved(self, *name, **kind):
-        fields, created = self.creation(*name, **kind)
+    def saved(self, *name, account=None, **kind):
+        fields, created = self.creation(*name, account=account, **kind)
         self.ok("create", **fields)
-        (row,) = self.until(lambda: [row for row in self.characters() if row.created == created])
+        (row,) = self.until(lambda: [r for r in self.characters(account) if r.created == created])
         return Character(self, row)
 
     def bot(self, *name, **kind):
@@ -240,11 +233,12 @@ class Realm(Stage):
         return character.event("login")
 
     def human(self, **kind):
-        """A bot that the script takes for a human, for there is no game client here."""
-        character = self.saved(**kind)
-        self.lua("Conformance.disguise(...)", character.guid)
-        self.add_behind_the_script(character)
-        return character
+        """A person at a new character, on an account of their own."""
+        name = self.new_account_name()
+        account = name, ensure_account(self.game.auth, name, PERSONS_MARK)
+        human = self.play(self.saved(account=account, **kind))
+        human.event("login")
+        return human
 
     def watch(self, *events):
         self.ok("hooks", hooks=[["player", event] for event in events])

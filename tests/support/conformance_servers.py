@@ -5,16 +5,19 @@ import secrets
 import subprocess
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from reconciler.database import Database
+from reconciler.game.accounts import account_name
 from reconciler.game.rows import Game
 from simulator import HttpReply, HttpRequest
 from simulator.soap import ADMINISTRATOR, SoapServer
-from tests.support.conformance import Realm, UniquePeer
+from tests.client import Client, sign_in
+from tests.support.conformance import PERSONS_MARK, Realm, UniquePeer
+from tests.support.conformance_humans import RealHuman, SimulatedHuman
 from tests.support.peer import TOKEN
 
 RESTART_WITHIN_S = 600
@@ -37,6 +40,12 @@ class SimulatedRealm(Realm):
 
     def restart(self):
         self.server.restart()
+
+    def play(self, character):
+        return SimulatedHuman(self, character.saved)
+
+    def close(self):
+        self.game.close()
 
     @contextmanager
     def soap_login(self):
@@ -94,10 +103,30 @@ class _Handler(BaseHTTPRequestHandler):
 class RealRealm(Realm):
     now = staticmethod(time.time)
 
-    def __init__(self, settings, listener, restart_command):
+    def __init__(self, settings, listener, world_address, restart_command):
         self.settings, self._listener, self._restart_command = settings, listener, restart_command
         self.peer = listener.peer = UniquePeer()
         self.game, self.token = _game(*settings.require_databases()[:2]), listener.token
+        self._world_address, self._clients = world_address, ExitStack()
+
+    def connect(self, name, **options):
+        """A game client that is signed in to that account."""
+        if not self._world_address:
+            pytest.skip("it needs --world-address")
+        account = sign_in(self.game.auth, name, **{"mark": PERSONS_MARK, **options})
+        realm_id = self.hello["realm_id"]
+        client = Client(self._world_address, account, realm_id=realm_id, idle=self.tick)
+        return self._clients.enter_context(client)
+
+    def play(self, character):
+        """A person logs in to the character, whoever's it is."""
+        name = account_name(self.game.auth, character.saved.account)
+        mark = self.mark if name == self._bots_account else PERSONS_MARK
+        return RealHuman(self, character.saved, self.connect(name, mark=mark))
+
+    def close(self):
+        self._clients.close()
+        self.game.close()
 
     def tick(self, seconds=0.05):
         deadline = time.monotonic() + seconds
