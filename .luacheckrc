@@ -5,15 +5,19 @@ max_line_length = 100
 read_globals = {
     -- Missing from some versions; the script asks before it uses them.
     "jit", "loadstring", "unpack",
-    math = { fields = { "type" } },
+    math = { fields = { "atan2", "type" } },
     table = { fields = { "unpack" } },
 
     -- mod-ale
     "CreatePlayerbotFactory", "GetConfigValue", "GetCurrTime", "GetGUIDLow", "GetGuildByName",
-    "GetPlayerByGUID", "GetPlayerByName", "GetPlayerGUID", "GetPlayersInWorld",
+    "GetItemTemplate", "GetPlayerByGUID", "GetPlayerByName", "GetPlayerGUID", "GetPlayersInWorld",
     "GetRandomPlayerbotMgr", "GetRealmID", "HttpRequest", "PrintError", "RegisterAllCreatureEvent",
-    "RegisterBGEvent", "RegisterGroupEvent", "RegisterGuildEvent", "RegisterPlayerEvent",
-    "RegisterServerEvent", "RegisterTicketEvent", "ReloadALE", "RunCommand",
+    "RegisterBGEvent", "RegisterGroupEvent", "RegisterGuildEvent", "RegisterPacketEvent",
+    "RegisterPlayerEvent", "RegisterServerEvent", "RegisterTicketEvent", "ReloadALE", "RunCommand",
+
+    -- mod-realmctl
+    "RealmctlHttpOutcome", "RealmctlHttpStart", "RealmctlModule", "RealmctlSetSkill",
+    "RealmctlTradeOffer",
 }
 
 -- Only some versions have a global `unpack`, so the modules take it from base/tables.lua.

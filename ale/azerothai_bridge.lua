@@ -2,7 +2,8 @@
 -- realmctl's operations, and holds plot armor. docs/protocol.md specifies what goes over the wire.
 --
 -- Install it with `realmctl bridge install`, and set AzerothAI.Url and AzerothAI.Token in
--- worldserver.conf. It runs on Lua 5.1 to 5.4 and LuaJIT, and needs nothing but mod-ale.
+-- worldserver.conf. It runs on Lua 5.1 to 5.4 and LuaJIT. It needs mod-ale, and uses mod-realmctl
+-- where that is there.
 --
 -- All of this runs on the server's own threads, so these rules hold throughout:
 --   * One HTTP request at a time: ALE's queue hangs the world when it overflows.
@@ -324,15 +325,21 @@ end
 
 -- An error that reaches ALE costs a full garbage collection, and a line in the log each time.
 local function safely(action, ...)
-    local ok, problem = pcall(action, ...)
-    if not ok then
-        log.complain(action, "error in azerothai_bridge.lua: " .. loader.locate(problem))
-    end
+    local ok, result = pcall(action, ...)
+    if ok then return result end
+    log.complain(action, "error in azerothai_bridge.lua: " .. loader.locate(result))
 end
 
 -- The handler returns nothing, so the hooked event keeps its outcome.
 function log.listen(register, event, handler)
     return register(event, function(_, ...) safely(handler, ...) end)
+end
+
+-- A handler that forbids the hooked event when `objects` says so, and otherwise leaves it alone.
+function log.veto(objects)
+    return function(_, ...)
+        if safely(objects, ...) then return false end
+    end
 end
 
 log.safely = safely
@@ -400,8 +407,40 @@ return refusals
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("base.round", function()
+-- Visits everything in a set once in each period, a few in each tick.
+
+local clock = require("base.clock")
+local keys_of = require("base.tables").keys_of
+
+local min = math.min
+
+local round = {}
+
+-- Returns what to call in each tick.
+function round.new(set, period_ms, most_per_tick, visit)
+    local keys, size, began, credit = {}, 0, 0, 0
+    return function(tick_ms)
+        if #keys == 0 then
+            if clock.now < began + period_ms then return end
+            keys, began = keys_of(set), clock.now
+            size = #keys
+        end
+        credit = min(credit + size * tick_ms / period_ms, most_per_tick)
+        while credit >= 1 and #keys > 0 do
+            local member = set[table.remove(keys)]
+            credit = credit - 1
+            if member then visit(member) end
+        end
+    end
+end
+
+return round
+end)
+
+---------------------------------------------------------------------------------------------------
 define("base.settings", function()
--- What worldserver.conf says.
+-- What worldserver.conf says, and what the server was built with.
 
 local set_of = require("base.tables").set_of
 local text = require("base.text")
@@ -425,11 +464,33 @@ function settings.poll_ms()
     return type(value) == "number" and min(max(value, 50), 10000) or 750
 end
 
+function settings.max_professions()
+    return tonumber(GetConfigValue("MaxPrimaryTradeSkill")) or 2
+end
+
+-- Playerbots renamed its keys in October 2026, and only an upgraded server has the new ones.
+function settings.playerbots(name)
+    local value = GetConfigValue("Playerbots." .. name)
+    if value == "" then return GetConfigValue("AiPlayerbot." .. name) end
+    return value
+end
+
+-- mod-realmctl's version and whether the bot calls are its own, or nothing without it.
+function settings.module()
+    if RealmctlModule then return RealmctlModule() end
+end
+
+-- Which module gives Lua the bot calls, if any does.
+function settings.bot_calls()
+    if type(GetRandomPlayerbotMgr) == "function" and type(CreatePlayerbotFactory) == "function" then
+        local _, its_own = settings.module()
+        return its_own and "mod-realmctl" or "mod-ale"
+    end
+end
+
 function settings.has_playerbots()
-    local enabled = GetConfigValue("AiPlayerbot.Enabled")
-    return type(GetRandomPlayerbotMgr) == "function"
-        and type(CreatePlayerbotFactory) == "function"
-        and (enabled == "" or is_on(enabled))
+    local enabled = settings.playerbots("Enabled")
+    return settings.bot_calls() ~= nil and (enabled == "" or is_on(enabled))
 end
 
 -- Returns the URL and the token, or nothing and what is wrong with them.
@@ -858,8 +919,8 @@ local bots = {}
 
 function bots.require_bindings()
     if not settings.has_playerbots() then
-        refuse("unsupported", "this needs mod-ale from August 2026 or later, built with "
-            .. "mod-playerbots, and AiPlayerbot.Enabled = 1")
+        refuse("unsupported", "this needs Playerbots turned on, and the bot calls: those of "
+            .. "mod-realmctl (`realmctl module install`), or of mod-ale from August 2026 or later")
     end
 end
 
@@ -892,6 +953,7 @@ function bots.claim(op)
     if not (player:IsBot() and GetRandomPlayerbotMgr():GetPlayerBot(entry.guid)) then
         refuse("not_ours", "a human controls %s", entry.name)
     end
+    entry.ours = true
     return entry, player, player:GetBotAI() or refuse("busy", "%s has no AI yet", entry.name)
 end
 
@@ -915,24 +977,66 @@ return bots
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("game.builds", function()
+-- Checks a build before Playerbots is given any of it.
+
+local refusals = require("base.refusals")
+local shapes = require("base.shapes")
+
+local expect, refuse = refusals.expect, refusals.refuse
+local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_list
+
+local builds = {}
+
+local function is_skill(skill)
+    return is_list(skill, function(value) return is_integer(value, 0, 65535) end)
+        and #skill == 4
+end
+
+-- Playerbots uses some of these as array indexes, unchecked.
+local RANGES = {
+    class = { 1, 11 }, level = { 1, 100 }, spec = { 0, 19 }, tab = { 0, 2 }, quality = { 0, 7 },
+}
+local LISTS = { skills = is_skill, spells = is_id, keep_items = is_id }
+
+function builds.check(build)
+    expect(type(build) == "table", "`build` is an object")
+    for field, range in pairs(RANGES) do
+        if build[field] ~= nil and not is_integer(build[field], range[1], range[2]) then
+            refuse("invalid", "`%s` is a whole number from %d to %d", field, range[1], range[2])
+        end
+    end
+    for field, is_item in pairs(LISTS) do
+        if build[field] ~= nil and not is_list(build[field], is_item) then
+            refuse("invalid", "`%s` is malformed", field)
+        end
+    end
+end
+
+return builds
+end)
+
+---------------------------------------------------------------------------------------------------
 define("game.conduct", function()
 -- Keeps a bot to its conduct: where it is, what it does there, and who may recruit it.
 
-local clock = require("base.clock")
-local tables = require("base.tables")
+local round = require("base.round")
+local set_of = require("base.tables").set_of
 local bots = require("game.bots")
+local escort = require("game.escort")
 local invitations = require("game.invitations")
 local world = require("game.world")
 local outbox = require("wire.outbox")
+local runner = require("wire.runner")
 
-local keys_of, set_of = tables.keys_of, tables.set_of
 local present = world.present
-local concat, min = table.concat, math.min
+local concat = table.concat
 
 local conduct = {}
 
 local COMBAT, NON_COMBAT = 0, 1
 local SWEEP_MS, MAX_SWEPT = 30000, 10
+local SECOND_LOOKS_MS = { 1000, 4000 }
 
 local MANAGED = {
     "new rpg", "grind", "rpg", "move random", "stay", "follow", "passive", "pvp", "mount",
@@ -948,7 +1052,6 @@ local STRATEGIES = {
     paused = set_of({ "stay" }),
 }
 local STARTS_FIGHTS = set_of({ "grind", "pvp" })
-local ESCORT = "+follow,+mount,-stay,-new rpg,-grind,-rpg,-move random,-passive"
 
 function conduct.is_intent(intent)
     return STRATEGIES[intent] ~= nil
@@ -1013,32 +1116,21 @@ local function equip_for_walk(entry, player)
     entry.setting_out = false
 end
 
--- It is told once to follow, so that the human's own orders stand.
-local function escort(entry, ai)
-    if not entry.escorting then
-        entry.escorting = true
-        ai:ChangeStrategy(ESCORT, NON_COMBAT)
-        ai:ChangeStrategy("-passive", COMBAT)
-    end
-    if ai:HasStrategy("flee", COMBAT) then ai:ChangeStrategy("-flee", COMBAT) end
-end
-
-local function release(entry, ai)
-    if entry.escorting then
-        entry.escorting = false
-        ai:SetMaster()
-        ai:ResetStrategies()
-    end
-end
-
 -- Keeps a directed bot to its conduct, and tells realmctl of what only it can put right.
 function conduct.tend(entry)
     local player = entry.conduct and not entry.arriving and world.look(entry)
     local ai = player and player:GetBotAI()
     if not ai then return end
-    if entry.with_human then return escort(entry, ai) end
+    if entry.with_human then return escort.serve(entry, player, ai) end
     if entry.in_instance then return end
-    release(entry, ai)
+    if escort.release(entry, player, ai) then
+        -- Playerbots has its own answer to a parting, which comes in the bot's next few turns.
+        for _, delay in ipairs(SECOND_LOOKS_MS) do
+            runner.after(delay, function()
+                if present[entry.guid] == entry then conduct.tend(entry) end
+            end)
+        end
+    end
     local settled = set_strategies(entry.conduct, ai)
     local astray = entry.post and entry.zone ~= entry.post
         and not (entry.dead or entry.in_transit)
@@ -1050,21 +1142,7 @@ function conduct.tend(entry)
     equip_for_walk(entry, player)
 end
 
-local round, round_size, round_began, credit = {}, 0, 0, 0
-
-local function sweep(tick_ms)
-    if #round == 0 then
-        if clock.now < round_began + SWEEP_MS then return end
-        round, round_began = keys_of(present), clock.now
-        round_size = #round
-    end
-    credit = min(credit + round_size * tick_ms / SWEEP_MS, MAX_SWEPT)
-    while credit >= 1 and #round > 0 do
-        local entry = present[table.remove(round)]
-        credit = credit - 1
-        if entry then conduct.tend(entry) end
-    end
-end
+local sweep = round.new(present, SWEEP_MS, MAX_SWEPT, conduct.tend)
 
 -- On the corpse run after a few deaths, Playerbots empties a bot's bags, respecs it and sends
 -- it anywhere. Raising it as soon as it has released means that there is no corpse run.
@@ -1149,6 +1227,62 @@ return dumps
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("game.escort", function()
+-- A bot in a human's group, and its way out again.
+
+local clock = require("base.clock")
+local invitations = require("game.invitations")
+
+local escort = {}
+
+local COMBAT, NON_COMBAT = 0, 1
+local FOLLOW = "+follow,+mount,-stay,-new rpg,-grind,-rpg,-move random,-passive"
+local WAIT_FOR_RETURN_MS = 600000
+
+function escort.serve(entry, player, ai)
+    -- It is told once to follow, so that the human's own orders stand.
+    if not entry.escorting then
+        entry.escorting, entry.deserted_at = true, nil
+        ai:ChangeStrategy(FOLLOW, NON_COMBAT)
+        ai:ChangeStrategy("-passive", COMBAT)
+    end
+    if ai:HasStrategy("flee", COMBAT) then ai:ChangeStrategy("-flee", COMBAT) end
+    if not (entry.in_instance or invitations.keeps_company(entry, player:GetGroup())) then
+        return player:RemoveFromGroup()
+    end
+    -- An alt would leave with its master. Without one, it takes another human of the group.
+    local master = ai:GetMaster()
+    if master and not master:IsInSameRaidWith(player) then ai:SetMaster() end
+end
+
+-- Nobody could invite a bot that stayed in a group of bots. But a human who is offline and still a
+-- member may only have lost the connection.
+local function leave_deserted_group(entry, player)
+    local group = player:GetGroup()
+    if group and group:GetMembersCount() > #group:GetMembers()
+        and clock.now < entry.deserted_at + WAIT_FOR_RETURN_MS then
+        return
+    end
+    entry.deserted_at = nil
+    if group then player:RemoveFromGroup() end
+end
+
+-- For a bot with no human in its group. Returns whether anything about its company has changed.
+function escort.release(entry, player, ai)
+    local was_escorting, was_deserted = entry.escorting, entry.deserted_at
+    if was_escorting then
+        entry.escorting, entry.deserted_at = false, clock.now
+        ai:SetMaster()
+        ai:ResetStrategies()
+    end
+    if entry.deserted_at then leave_deserted_group(entry, player) end
+    return was_escorting or was_deserted ~= entry.deserted_at
+end
+
+return escort
+end)
+
+---------------------------------------------------------------------------------------------------
 define("game.groups", function()
 -- Reports changes to groups that have a human in them.
 
@@ -1195,6 +1329,37 @@ return groups
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("game.guilds", function()
+-- Keeps our bots out of Playerbots' random guilds.
+--
+-- Its manager puts every bot that it logs in into one, or founds one for it, unless the bot has a
+-- guild. So until the manager has it, a bot of ours seems to have one. Nothing saves that field.
+
+local settings = require("base.settings")
+local world = require("game.world")
+
+local guilds = {}
+
+local GUILD_FIELD, TABARD = 151, 5976
+
+function guilds.shield(entry, player)
+    if player:GetGuildId() == 0 and settings.playerbots("RandomBotGuildCount") ~= 0 then
+        entry.lacked_tabard = not player:HasItem(TABARD)
+        player:SetUInt32Value(GUILD_FIELD, world.NO_REAL_GUILD)
+    end
+end
+
+function guilds.unshield(entry, player)
+    if player:GetGuildId() ~= world.NO_REAL_GUILD then return end
+    player:SetUInt32Value(GUILD_FIELD, 0)
+    -- The manager hands one to each bot that has a guild.
+    if entry.lacked_tabard then player:RemoveItem(TABARD, 1) end
+end
+
+return guilds
+end)
+
+---------------------------------------------------------------------------------------------------
 define("game.invitations", function()
 -- Who may invite a bot to a group.
 
@@ -1206,15 +1371,32 @@ local invitations = {}
 local reserved = {} -- folded name: the entry of a bot that not everyone may invite
 local stop_vetting
 
-local function may_invite(inviter, name)
-    local entry = reserved[text.fold(name)]
-    if not entry then return true end
+local function welcomes(entry, player)
+    local policy = entry.conduct.recruitable_by
+    return policy == "anyone"
+        or policy == "guild" and entry.guild ~= 0 and entry.guild == player:GetGuildId()
+end
+
+local function declines(key, other)
+    local entry = reserved[key]
+    if not (entry and other) then return false end
     world.look(entry)
-    if entry.conduct.recruitable_by == "guild" and entry.guild ~= 0
-        and entry.guild == inviter:GetGuildId() then
-        return true
+    if welcomes(entry, other) then return false end
+    other:SendBroadcastMessage(entry.name .. " declines your group invitation.")
+    return true
+end
+
+-- Anyone can whisper `invite` to a bot, and then it is the bot that invites.
+local function may_invite(inviter, name)
+    return not (declines(text.fold(name), inviter)
+        or declines(text.fold(inviter:GetName()), GetPlayerByName(name)))
+end
+
+-- There are other ways into a group, and a guildmate can leave a bot with strangers.
+function invitations.keeps_company(entry, group)
+    for _, member in ipairs(group:GetMembers()) do
+        if world.humans[member:GetGUIDLow()] and welcomes(entry, member) then return true end
     end
-    inviter:SendBroadcastMessage(entry.name .. " declines your group invitation.")
     return false
 end
 
@@ -1336,6 +1518,53 @@ return kit
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("game.landing", function()
+-- Lands a bot at a point, and then steps it aside, so that a crowd does not stand in one place.
+
+local clock = require("base.clock")
+local unpack = require("base.tables").unpack
+local world = require("game.world")
+
+local atan2, sqrt = math.atan2 or math.atan, math.sqrt
+
+local landing = {}
+
+local ARRIVED_YARDS, THERE_YARDS, PATIENCE_MS = 30, 1, 1000
+
+-- Only the server knows the ground, and only around someone who stands on it. It answers with the
+-- bot's own place when the one asked for is behind a wall, or not level with it.
+local function step_aside(player, map, dx, dy, facing)
+    local from_x, from_y = player:GetX(), player:GetY()
+    for _, share in ipairs({ 1, 0.5, 0.25 }) do
+        local yards = share * sqrt(dx * dx + dy * dy)
+        local x, y, z = player:GetRelativePoint(yards, atan2(dy, dx) - player:GetO())
+        if x ~= from_x or y ~= from_y then
+            return player:Teleport(map, x, y, z, facing) and { x, y }
+        end
+    end
+end
+
+-- Returns nothing if the server refuses, or else a function that says whether it has landed.
+function landing.begin(player, point, stand)
+    local map, x, y, z = unpack(point)
+    if not player:Teleport(map, x, y, z, stand and stand[3] or 0) then return nil end
+    local steps_left, patience = stand and 1 or 0, nil
+    return function(bot)
+        if not world.is_near(bot, map, x, y, ARRIVED_YARDS) then return false end
+        if not stand then return true end
+        -- A short teleport takes a tick too, but a bot can also walk off before it is seen there.
+        patience = patience or clock.now + PATIENCE_MS
+        if not world.is_near(bot, map, x, y, THERE_YARDS) then return clock.now >= patience end
+        local spot = steps_left > 0 and step_aside(bot, map, unpack(stand))
+        if spot then steps_left, patience, x, y = 0, nil, spot[1], spot[2] end
+        return not spot
+    end
+end
+
+return landing
+end)
+
+---------------------------------------------------------------------------------------------------
 define("game.listeners", function()
 -- The hooks that report what happens in the world.
 
@@ -1344,6 +1573,8 @@ local text = require("base.text")
 local armor = require("game.armor")
 local conduct = require("game.conduct")
 local groups = require("game.groups")
+local logins = require("game.logins")
+local upkeep = require("game.upkeep")
 local world = require("game.world")
 local outbox = require("wire.outbox")
 
@@ -1377,6 +1608,7 @@ function listeners.start()
     listen(RegisterPlayerEvent, 3, function(player)
         local entry = world.admit(player)
         conduct.assign(entry, nil)
+        logins.welcome(entry, player)
         outbox.tell("login", entry, player)
         entry.told_zone = entry.zone
         note_own_group(entry, player, true)
@@ -1401,6 +1633,7 @@ function listeners.start()
     end)
     on_player(13, function(entry, player, old)
         outbox.tell("level", entry, player, { old = old })
+        if entry.level > old then upkeep.note_level(entry) end
     end)
     relay(30, "first_login")
     relay(33, "combat_enter", true)
@@ -1474,6 +1707,7 @@ define("game.logins", function()
 -- Logins that are under way, and those that must not start.
 
 local bots = require("game.bots")
+local guilds = require("game.guilds")
 local world = require("game.world")
 local runner = require("wire.runner")
 
@@ -1492,13 +1726,23 @@ function logins.watch(target)
     end)
 end
 
+function logins.welcome(entry, player)
+    local target = loading[entry.guid]
+    if target and entry.bot then
+        entry.ours = bots.matches(entry, target)
+        guilds.shield(entry, player)
+    end
+end
+
 -- The server logs in whoever has the guid now, and only then can it be seen who that is.
 function logins.check()
     for guid, target in pairs(loading) do
         local entry = present[guid]
-        if entry and (not entry.bot or GetRandomPlayerbotMgr():GetPlayerBot(guid)) then
-            loading[guid], target.arrived = nil, entry
-            if entry.bot and not bots.matches(entry, target) then
+        local player = entry and entry.bot and GetRandomPlayerbotMgr():GetPlayerBot(guid)
+        if player or entry and not entry.bot then loading[guid], target.arrived = nil, entry end
+        if player then
+            guilds.unshield(entry, player)
+            if not bots.matches(entry, target) then
                 GetRandomPlayerbotMgr():LogoutPlayerBot(GetPlayerGUID(guid))
             end
         end
@@ -1515,6 +1759,284 @@ function logins.is_barred(guid)
 end
 
 return logins
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.purse", function()
+-- Keeps our bots from giving gold or items away. Playerbots takes them for somebody's alts, so it
+-- would let them mail anything to anyone who asks, and accept any trade in their group.
+
+local log = require("base.log")
+local settings = require("base.settings")
+local world = require("game.world")
+
+local present = world.present
+local floor, format = math.floor, string.format
+
+local purse = {}
+
+local ACCEPT_TRADE, ON_RECEIVE = 0x11A, 5
+local CONJURED = 2
+-- The values of Playerbots' EnableRandomBotTrading, which holds for our bots too.
+local NO_TRADE, ONLY_BUYS, ONLY_SELLS = 0, 2, 3
+
+local function is_ours(player)
+    local entry = present[player:GetGUIDLow()]
+    return entry and entry.ours
+end
+
+-- A channel comes as a number, and Playerbots hands what is said in one to every bot.
+local function reaches_ours(audience)
+    if type(audience) == "number" then
+        for _, entry in pairs(present) do
+            if entry.ours then return true end
+        end
+    elseif audience:GetObjectType() == "Player" then
+        return is_ours(audience)
+    elseif audience:GetObjectType() == "Group" then
+        for _, member in ipairs(audience:GetMembers()) do
+            if is_ours(member) then return true end
+        end
+    end
+    return false
+end
+
+-- The order can stand anywhere in a line, and does nothing without a sum or an item's number.
+local function orders_mail(speaker, words, audience)
+    if not (words:find("sendmail.*[0-9]") and audience and reaches_ours(audience)) then return end
+    speaker:SendBroadcastMessage("The bots of this realm send no mail.")
+    return true
+end
+
+-- What a vendor would pay for the player's side of the trade, how many items are on it, and the
+-- name of one that has no price.
+local function appraise(player)
+    local worth, items = RealmctlTradeOffer(player)
+    local priceless
+    for _, item in ipairs(items) do
+        local template = GetItemTemplate(item[1])
+        local price = template:GetSellPrice()
+        worth = worth + price * item[2]
+        if price == 0 and floor(template:GetFlags() / CONJURED) % 2 == 0 then
+            priceless = template:GetName()
+        end
+    end
+    return worth, #items, priceless
+end
+
+local function coins(copper)
+    return format("%dg %ds %dc", floor(copper / 10000), floor(copper / 100) % 100, copper % 100)
+end
+
+local function objection(human, bot)
+    local policy = settings.playerbots("EnableRandomBotTrading")
+    -- Only the module can see what is in a trade.
+    if policy == NO_TRADE or not settings.module() then return "does not trade" end
+    local asked, sold, priceless = appraise(bot)
+    local offered, bought = appraise(human)
+    if policy == ONLY_BUYS and sold > 0 and asked > 0 then return "sells nothing" end
+    if policy == ONLY_SELLS and bought > 0 then return "buys nothing" end
+    if priceless then return "will not part with " .. priceless end
+    if offered < asked then return format("wants %s more for that", coins(asked - offered)) end
+end
+
+-- A bot accepts only after the human has, and any change to the trade undoes both.
+local function takes_too_much(_, human)
+    local bot = human and human:GetTrader()
+    local reason = bot and is_ours(bot) and objection(human, bot)
+    if reason then human:SendBroadcastMessage(format("%s %s.", bot:GetName(), reason)) end
+    return reason
+end
+
+function purse.start()
+    for _, event in ipairs({ 19, 20, 22 }) do
+        RegisterPlayerEvent(event, log.veto(function(speaker, words, _, _, audience)
+            return orders_mail(speaker, words, audience)
+        end))
+    end
+    -- An addon's message raises none of those, and Playerbots reads it all the same.
+    RegisterServerEvent(30, log.veto(function(speaker, _, prefix, words, audience)
+        return orders_mail(speaker, prefix .. (words or ""), audience)
+    end))
+    RegisterPacketEvent(ACCEPT_TRADE, ON_RECEIVE, log.veto(takes_too_much))
+end
+
+return purse
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.training", function()
+-- A bot's skills, and what trainers teach it.
+
+local settings = require("base.settings")
+
+local training = {}
+
+local FREE_PROFESSIONS_FIELD = 1021
+local MAX_RANKS = 20
+local RIDING_SPELLS = { 33388, 33391, 34090, 34091, 54197 }
+local PRIMARY_PROFESSIONS = { 164, 165, 171, 182, 186, 197, 202, 333, 393, 755, 773 }
+
+function training.set_skill(player, id, step, value, limit)
+    if settings.module() then return RealmctlSetSkill(player, id, step, value, limit) end
+    player:SetSkill(id, step, value, limit)
+end
+
+-- The factory unlearns all riding first, and teaches only some of it again.
+function training.raise_class_skills(player, factory)
+    local known = {}
+    for _, spell in ipairs(RIDING_SPELLS) do known[spell] = player:HasSpell(spell) end
+    factory:InitSkills()
+    for _, spell in ipairs(RIDING_SPELLS) do
+        if known[spell] and not player:HasSpell(spell) then player:LearnSpell(spell) end
+    end
+end
+
+function training.count_spells(player)
+    return #player:GetSpells()
+end
+
+local function learn_every_rank(player, factory)
+    factory:InitClassSpells()
+    -- A rank needs the one before it, and each call goes through the trainers' lists once.
+    for _ = 1, MAX_RANKS do
+        local known = training.count_spells(player)
+        factory:InitAvailableSpells()
+        if training.count_spells(player) == known then break end
+    end
+end
+
+-- The factory visits trade trainers too, who would fill any free slot with their own profession.
+function training.visit_trainers(player, factory)
+    local free = player:GetUInt32Value(FREE_PROFESSIONS_FIELD)
+    player:SetUInt32Value(FREE_PROFESSIONS_FIELD, 0)
+    local ok, problem = pcall(learn_every_rank, player, factory)
+    player:SetUInt32Value(FREE_PROFESSIONS_FIELD, free)
+    if not ok then error(problem, 0) end
+end
+
+-- Unlearns professions that are not wanted, while the bot has more than any player may. Returns
+-- whether there was one.
+function training.drop_surplus_professions(player, wanted)
+    local known = {}
+    for _, id in ipairs(PRIMARY_PROFESSIONS) do
+        if player:HasSkill(id) then known[#known + 1] = id end
+    end
+    local surplus, dropped = #known - settings.max_professions(), false
+    for _, id in ipairs(known) do
+        if surplus > 0 and not wanted[id] then
+            training.set_skill(player, id, 0, 0, 0)
+            surplus, dropped = surplus - 1, true
+        end
+    end
+    return dropped
+end
+
+return training
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.upkeep", function()
+-- What Playerbots does for its random bots alone: supplies, a pet, and all that comes with a level.
+-- It goes on in a human's group and in an instance, where it matters most.
+
+local Queue = require("base.queue")
+local round = require("base.round")
+local conduct = require("game.conduct")
+local training = require("game.training")
+local world = require("game.world")
+
+local present = world.present
+
+local upkeep = {}
+
+local RESTOCK_MS = 600000
+local AMMO_FIELD = 1198
+
+local levelled = Queue.new()
+
+-- The player and its factory, if the bot is to be kept up and has its hands free.
+local function at_leisure(entry)
+    local wanted = entry.conduct and entry.conduct.upkeep
+    local player = wanted and world.look(entry)
+    if not (player and player:GetBotAI()) or entry.dead or entry.fighting or entry.in_transit
+        or entry.arriving or player:IsCasting() or player:GetTrader() then
+        return nil
+    end
+    return player, CreatePlayerbotFactory(player, entry.level, wanted.quality or 0)
+end
+
+function upkeep.restock(player, factory)
+    local ammo = player:GetUInt32Value(AMMO_FIELD)
+    factory:InitAmmo()
+    -- Each outgrown kind would keep six slots for good.
+    if ammo ~= 0 and ammo ~= player:GetUInt32Value(AMMO_FIELD) then
+        player:RemoveItem(ammo, player:GetItemCount(ammo))
+    end
+    factory:InitReagents()
+    factory:InitConsumables()
+    factory:InitPotions()
+    -- For a pet that is out, this would undo a human's orders about its spells.
+    if not player:GetPet() then
+        factory:InitPet()
+        factory:InitPetTalents()
+    end
+    player:DurabilityRepairAll(false)
+end
+
+local function spend_talent_points(entry, player, factory)
+    if player:GetFreeTalentPoints() == 0 then return end
+    local spec, tab = entry.conduct.upkeep.spec, player:GetMostPointsTalentTree()
+    if spec then
+        factory:InitTalentsBySpecNo(player, spec, false)
+    else
+        factory:InitTalentsTree(true, true, false)
+    end
+    -- Its way of fighting follows from its talents, but a human's orders stand.
+    if tab ~= player:GetMostPointsTalentTree() and not entry.with_human then
+        conduct.reset_strategies(entry, player:GetBotAI())
+    end
+end
+
+local function grow(entry, player, factory)
+    spend_talent_points(entry, player, factory)
+    training.raise_class_skills(player, factory)
+    training.visit_trainers(player, factory)
+    -- Only a clearly better item takes the place of one, which goes to the bags.
+    factory:InitEquipment(true, false)
+    factory:InitMounts()
+    factory:InitFood()
+    factory:InitPetTalents()
+    upkeep.restock(player, factory)
+end
+
+function upkeep.note_level(entry)
+    if entry.conduct and not entry.growing then
+        entry.growing = true
+        levelled:push(entry)
+    end
+end
+
+-- One bot in a tick, since the server takes milliseconds over it.
+local function grow_next()
+    local entry = levelled:size() > 0 and levelled:pop()
+    if not (entry and entry.growing and present[entry.guid] == entry) then return end
+    local player, factory = at_leisure(entry)
+    if player or not entry.conduct.upkeep then entry.growing = false else levelled:push(entry) end
+    if player then grow(entry, player, factory) end
+end
+
+local restock_round = round.new(present, RESTOCK_MS, 1, function(entry)
+    local player, factory = at_leisure(entry)
+    if player then upkeep.restock(player, factory) end
+end)
+
+function upkeep.work(tick_ms)
+    grow_next()
+    restock_round(tick_ms)
+end
+
+return upkeep
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -1538,6 +2060,7 @@ local protected = {} -- folded name: true
 
 local world = {
     present = present, humans = humans, armored = armored, loading = loading, protected = protected,
+    NO_REAL_GUILD = 0x7FFFFFFF, -- what game/guilds.lua gives a bot while it logs in
 }
 
 local IN_FLIGHT = 0x100
@@ -1545,6 +2068,11 @@ local IN_FLIGHT = 0x100
 local function is_bot(player)
     if player.IsBot then return player:IsBot() end
     return player:GetPlayerIP() == "bot"
+end
+
+local function guild_of(player)
+    local id = player:GetGuildId()
+    return id == world.NO_REAL_GUILD and 0 or id
 end
 
 function world.add(guid, account, name, bot)
@@ -1563,7 +2091,7 @@ function world.admit(player)
     local entry = world.add(player:GetGUIDLow(), player:GetAccountId(), player:GetName(),
         is_bot(player))
     entry.level, entry.map = player:GetLevel(), player:GetMapId()
-    entry.guild = player:GetGuildId()
+    entry.guild = guild_of(player)
     return entry
 end
 
@@ -1589,7 +2117,7 @@ function world.look(entry, player)
     end
     entry.in_transit = not player or player:HasUnitState(IN_FLIGHT)
     if not player then return nil end
-    entry.level, entry.guild = player:GetLevel(), player:GetGuildId()
+    entry.level, entry.guild = player:GetLevel(), guild_of(player)
     entry.map, entry.zone = player:GetMapId(), player:GetZoneId()
     entry.dead, entry.fighting = not player:IsAlive(), player:IsInCombat()
     entry.in_instance = player:GetInstanceId() ~= 0
@@ -1652,6 +2180,7 @@ local settings = require("base.settings")
 local unpack = require("base.tables").unpack
 local conduct = require("game.conduct")
 local logins = require("game.logins")
+local upkeep = require("game.upkeep")
 local world = require("game.world")
 local BOOT = require("version").BOOT
 local runner = require("wire.runner")
@@ -1671,7 +2200,9 @@ local function pack_entry(entry)
         wanted and {
             wanted.intent, wanted.aggressive, wanted.mount, wanted.companion,
             wanted.recruitable_by, entry.post or false, entry.escorting or false,
-        },
+            wanted.upkeep or false, entry.growing or false, entry.deserted_at ~= nil,
+        } or false,
+        entry.ours or false,
     }
 end
 
@@ -1682,10 +2213,13 @@ local function unpack_entry(saved)
     if wanted then
         conduct.assign(entry, {
             intent = wanted[1], aggressive = wanted[2], mount = wanted[3],
-            companion = wanted[4], recruitable_by = wanted[5],
+            companion = wanted[4], recruitable_by = wanted[5], upkeep = wanted[8],
         })
         entry.summoned, entry.post, entry.escorting = wanted[4], wanted[6], wanted[7]
+        if wanted[9] then upkeep.note_level(entry) end
+        entry.deserted_at = wanted[10] and 0 or nil
     end
+    entry.ours = saved[10] or entry.conduct ~= nil
 end
 
 function handover.save()
@@ -1695,7 +2229,7 @@ function handover.save()
         boots = { BOOT, unpack(handover.boots, 1, min(#handover.boots, MAX_BOOTS - 1)) },
     }
     for guid, entry in pairs(present) do
-        if entry.conduct or not GetPlayerByGUID(guid) then
+        if entry.ours or not GetPlayerByGUID(guid) then
             state.players[#state.players + 1] = pack_entry(entry)
         end
     end
@@ -1752,9 +2286,12 @@ local dumps = require("game.dumps")
 local groups = require("game.groups")
 local listeners = require("game.listeners")
 local logins = require("game.logins")
+local purse = require("game.purse")
+local upkeep = require("game.upkeep")
 local handover = require("handover")
 local loader = require("loader")
 local hello = require("wire.hello")
+local http = require("wire.http")
 local link = require("wire.link")
 local outbox = require("wire.outbox")
 local runner = require("wire.runner")
@@ -1774,7 +2311,10 @@ local function on_tick(world_diff_ms)
         ticked_at = clock.now
         safely(handover.find_players)
         safely(handover.restore)
+        -- After a reload, mod-realmctl gives its calls back only once this tick is over.
+        return
     end
+    safely(http.work)
     local tick_ms = clock.now - ticked_at
     ticked_at = clock.now
     safely(logins.check)
@@ -1782,6 +2322,7 @@ local function on_tick(world_diff_ms)
     safely(runner.work, tick_ms)
     safely(armor.work)
     safely(conduct.work, tick_ms)
+    safely(upkeep.work, tick_ms)
     if link.is_up() then safely(outbox.continue_snapshot, min(max(tick_ms, 40), 1000)) end
     link.work(world_diff_ms)
 end
@@ -1793,6 +2334,7 @@ function main.start()
     armor.start()
     outbox.start(hello.encode)
     listeners.start()
+    safely(purse.start)
     listen(RegisterServerEvent, 13, on_tick)
     listen(RegisterServerEvent, 15, function()
         shutting_down = true
@@ -1801,6 +2343,7 @@ function main.start()
     end)
     listen(RegisterServerEvent, 16, function()
         dumps.remove_all()
+        http.note_survival()
         if not shutting_down then handover.save() end
     end)
 end
@@ -1887,7 +2430,10 @@ local refusals = require("base.refusals")
 local shapes = require("base.shapes")
 local tables = require("base.tables")
 local bots = require("game.bots")
+local builds = require("game.builds")
 local conduct = require("game.conduct")
+local landing = require("game.landing")
+local upkeep = require("game.upkeep")
 local world = require("game.world")
 local runner = require("wire.runner")
 
@@ -1898,7 +2444,7 @@ local humans, present = world.humans, world.present
 
 local operation = {}
 
-local SIGHT_YARDS, ARRIVED_YARDS = 120, 30
+local SIGHT_YARDS, MAX_ASIDE_YARDS = 120, 30
 local RECRUITERS = set_of({ "anyone", "guild", "nobody" })
 
 local function read_conduct(given)
@@ -1909,10 +2455,12 @@ local function read_conduct(given)
     end
     local recruitable_by = given.recruitable_by or "anyone"
     expect(RECRUITERS[recruitable_by], "`recruitable_by` is anyone, guild or nobody")
+    if given.upkeep ~= nil then builds.check(given.upkeep) end
     return {
         intent = given.intent, aggressive = given.aggressive ~= false,
         mount = spell(given.mount), companion = spell(given.companion),
         recruitable_by = recruitable_by,
+        upkeep = given.upkeep and { spec = given.upkeep.spec, quality = given.upkeep.quality },
     }
 end
 
@@ -1929,6 +2477,8 @@ local function settle(entry, player, wanted, moved)
     entry.post = entry.zone
     conduct.assign(entry, wanted)
     conduct.tend(entry)
+    -- It may have gained a level while nobody kept it up.
+    if not before and player:GetFreeTalentPoints() > 0 then upkeep.note_level(entry) end
     return { who = world.who(entry, player), zone = entry.zone }
 end
 
@@ -1944,20 +2494,26 @@ local function is_watched(player, entry, map, x, y)
     return false
 end
 
+local function is_numbers(list, count)
+    return is_list(list, function(value) return type(value) == "number" end) and #list == count
+end
+
 local function is_point(point)
-    return is_list(point, function(value) return type(value) == "number" end)
-        and #point == 4 and is_integer(point[1], 0, 65535)
+    return is_numbers(point, 4) and is_integer(point[1], 0, 65535)
+end
+
+local function is_stand(stand)
+    return is_numbers(stand, 3) and stand[1] ^ 2 + stand[2] ^ 2 <= MAX_ASIDE_YARDS ^ 2
 end
 
 local function move(op, entry, player, wanted)
-    local map, x, y, z = unpack(op.point)
+    local map, x, y = unpack(op.point)
     bots.require_idle(entry, player)
     if not op.in_sight and is_watched(player, entry, map, x, y) then
         refuse("busy", "a human would see %s move", entry.name)
     end
-    if not player:Teleport(map, x, y, z, 0) then
-        refuse("failed", "the server refused to move %s there", entry.name)
-    end
+    local has_landed = landing.begin(player, op.point, op.stand)
+        or refuse("failed", "the server refused to move %s there", entry.name)
     entry.arriving = op
     runner.after(runner.WAIT_MS, function()
         if entry.arriving == op then entry.arriving = nil end
@@ -1965,7 +2521,7 @@ local function move(op, entry, player, wanted)
     return runner.wait(op, function()
         if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
         local arrived = GetPlayerByGUID(entry.guid)
-        if not (arrived and world.is_near(arrived, map, x, y, ARRIVED_YARDS)) then return end
+        if not (arrived and has_landed(arrived)) then return end
         entry.arriving = nil
         return settle(entry, world.look(entry, arrived), wanted, true)
     end, entry.name .. " did not arrive")
@@ -1974,6 +2530,7 @@ end
 function operation.run(op)
     local wanted = read_conduct(op.conduct)
     expect(op.point == nil or is_point(op.point), "`point` is [map, x, y, z]")
+    expect(op.stand == nil or is_stand(op.stand), "`stand` is [dx, dy, facing], within 30 yards")
     local entry, player = bots.claim(op)
     bots.require_free_of_humans(entry)
     if op.point then return move(op, entry, player, wanted) end
@@ -2027,10 +2584,13 @@ local link = require("wire.link")
 local operation = {}
 
 local STOPS_THE_BRIDGE = "it would remove the bridge's own hooks"
+local CUTS_THE_LINK = "it would take the place of the bridge's own request"
 local BARRED = {
     HttpRequest = "without a Lua callback it aborts the server",
     ClearServerEvents = STOPS_THE_BRIDGE, ClearPlayerEvents = STOPS_THE_BRIDGE,
     ClearGroupEvents = STOPS_THE_BRIDGE, ClearAllCreatureEvents = STOPS_THE_BRIDGE,
+    ClearPacketEvents = STOPS_THE_BRIDGE,
+    RealmctlHttpStart = CUTS_THE_LINK, RealmctlHttpOutcome = CUTS_THE_LINK,
 }
 
 function operation.run(op)
@@ -2045,7 +2605,7 @@ end)
 
 ---------------------------------------------------------------------------------------------------
 define("operations.guild", function()
--- Puts a bot in a guild.
+-- Puts a bot in a guild, and takes it out of any other.
 
 local refusals = require("base.refusals")
 local bots = require("game.bots")
@@ -2055,15 +2615,25 @@ local expect, refuse = refusals.expect, refusals.refuse
 
 local operation = {}
 
+-- When its last member leaves, a guild is gone, and its bank with it.
+local function leave(entry, player)
+    local old = player:GetGuild()
+    if old:GetMemberCount() == 1 and tostring(old:GetTotalBankMoney()) ~= "0" then
+        refuse("failed", "%s is the last member of %s, which has money in its bank; disband it "
+            .. "in the game first", entry.name, old:GetName())
+    end
+    old:DeleteMember(player)
+end
+
 function operation.run(op)
     expect(type(op.guild) == "string", "`guild` is a guild's name")
     local entry, player = bots.claim(op)
     local guild = GetGuildByName(op.guild)
         or refuse("failed", "there is no guild %s; found it in the game first", op.guild)
-    if entry.guild ~= 0 and entry.guild ~= guild:GetId() then
-        refuse("failed", "%s is in another guild; remove it from that one first", entry.name)
+    if entry.guild ~= guild:GetId() then
+        if entry.guild ~= 0 then leave(entry, player) end
+        guild:AddMember(player)
     end
-    if entry.guild == 0 then guild:AddMember(player) end
     if player:GetGuildId() ~= guild:GetId() then
         refuse("failed", "the server did not let %s join %s", entry.name, op.guild)
     end
@@ -2240,23 +2810,24 @@ end)
 define("operations.outfit", function()
 -- Brings a bot to its build, and repairs it.
 
-local refusals = require("base.refusals")
-local shapes = require("base.shapes")
+local expect = require("base.refusals").expect
+local is_list = require("base.shapes").is_list
 local tables = require("base.tables")
 local bots = require("game.bots")
+local builds = require("game.builds")
 local conduct = require("game.conduct")
 local kit = require("game.kit")
+local training = require("game.training")
+local upkeep = require("game.upkeep")
 local world = require("game.world")
 
-local expect, refuse = refusals.expect, refusals.refuse
-local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_list
 local set_of, unpack = tables.set_of, tables.unpack
 local concat, format, max = table.concat, string.format, math.max
 
 local operation = {}
 
 local NO_XP_GAIN = 0x02000000
-local TALENTS_FROM, MAX_RANKS = 10, 20
+local TALENTS_FROM = 10
 
 local function factory(job)
     return CreatePlayerbotFactory(job.player, job.player:GetLevel(), job.build.quality or 0)
@@ -2318,25 +2889,27 @@ local function set_talents(job)
     return try_once(job, "talents", describe, function() learn(is_wrong_tab()) end)
 end
 
-local function learn_abilities(job)
-    local player, tried = job.player, job.entry.tried
-    if not (job.apply.basics or job.apply.repair or job.levelled) then return false end
-    local level = player:GetLevel()
+local function is_training(job)
+    return job.apply.basics or job.apply.repair or job.levelled
+end
+
+local function raise_class_skills(job)
+    if not is_training(job) then return false end
+    local level, tried = job.player:GetLevel(), job.entry.tried
     if job.apply.basics or job.levelled or (tried.level or level) ~= level then
-        factory(job):InitSkills()
+        training.raise_class_skills(job.player, factory(job))
         tried.abilities = nil
     end
     tried.level = level
-    local function count() return #player:GetSpells() end
+    return false
+end
+
+-- After the professions, since a trainer's recipes depend on them.
+local function learn_abilities(job)
+    if not is_training(job) then return false end
+    local function count() return training.count_spells(job.player) end
     return try_once(job, "abilities", count, function()
-        local maker = factory(job)
-        maker:InitClassSpells()
-        -- A rank needs the one before it, and each call goes through the trainers' lists once.
-        for _ = 1, MAX_RANKS do
-            local known = count()
-            maker:InitAvailableSpells()
-            if count() == known then break end
-        end
+        training.visit_trainers(job.player, factory(job))
     end)
 end
 
@@ -2352,17 +2925,18 @@ local function learn_spells(job)
 end
 
 local function raise_skills(job)
-    local player, raised = job.player, false
+    local player, raised, wanted = job.player, false, {}
     for _, skill in ipairs(job.build.skills or {}) do
         local id, step, value, limit = unpack(skill)
+        wanted[id] = true
         local has, has_limit = player:GetPureSkillValue(id), player:GetPureMaxSkillValue(id)
         if has < value or has_limit < limit then
-            player:SetSkill(id, step, max(has, value), max(has_limit, limit))
+            training.set_skill(player, id, step, max(has, value), max(has_limit, limit))
             raised = player:GetPureSkillValue(id) > has
                 or player:GetPureMaxSkillValue(id) > has_limit or raised
         end
     end
-    return raised
+    return job.build.skills and training.drop_surplus_professions(player, wanted) or raised
 end
 
 local function clean_backpack(job)
@@ -2393,45 +2967,19 @@ local function supply(job)
     if not job.apply.basics then return false end
     local maker = factory(job)
     maker:InitMounts()
-    maker:InitAmmo()
-    maker:InitReagents()
-    maker:InitPet()
+    upkeep.restock(job.player, maker)
     return true
 end
 
 local STEPS = {
     { "level", set_level }, { "xp", hold_xp }, { "talents", set_talents },
-    { "abilities", learn_abilities }, { "spells", learn_spells }, { "skills", raise_skills },
-    { "backpack", clean_backpack }, { "gear", set_gear }, { "basics", supply },
+    { "class skills", raise_class_skills }, { "spells", learn_spells }, { "skills", raise_skills },
+    { "abilities", learn_abilities }, { "backpack", clean_backpack }, { "gear", set_gear },
+    { "basics", supply },
 }
-
-local function is_skill(skill)
-    return is_list(skill, function(value) return is_integer(value, 0, 65535) end)
-        and #skill == 4
-end
-
--- Playerbots uses some of these as array indexes, unchecked.
-local RANGES = {
-    class = { 1, 11 }, level = { 1, 100 }, spec = { 0, 19 }, tab = { 0, 2 }, quality = { 0, 7 },
-}
-local LISTS = { skills = is_skill, spells = is_id, keep_items = is_id }
-
-local function check_build(build)
-    expect(type(build) == "table", "`build` is an object")
-    for field, range in pairs(RANGES) do
-        if build[field] ~= nil and not is_integer(build[field], range[1], range[2]) then
-            refuse("invalid", "`%s` is a whole number from %d to %d", field, range[1], range[2])
-        end
-    end
-    for field, is_item in pairs(LISTS) do
-        if build[field] ~= nil and not is_list(build[field], is_item) then
-            refuse("invalid", "`%s` is malformed", field)
-        end
-    end
-end
 
 function operation.run(op)
-    check_build(op.build)
+    builds.check(op.build)
     expect(is_list(op.apply or {}), "`apply` is a list")
     local entry, player, ai = bots.claim(op)
     local job = {
@@ -2449,6 +2997,8 @@ function operation.run(op)
         for _, step in ipairs(STEPS) do
             if step[2](job) then value.repaired[#value.repaired + 1] = step[1] end
         end
+        -- A level that was set here has had all that the build wants for it.
+        if job.levelled then entry.growing = false end
         if #value.repaired > 0 then player:SaveToDB() end
     end
     value.who = world.who(entry, player)
@@ -2679,7 +3229,7 @@ define("version", function()
 
 local format = string.format
 
-local SCRIPT_VERSION = 1
+local SCRIPT_VERSION = 2
 local PROTOCOL = 1
 
 local BOOT = format("%x-%x-%s", os.time(), GetCurrTime() % 0x7FFFFFFF,
@@ -2716,10 +3266,107 @@ function hello.encode()
         playerbots = settings.has_playerbots(), armor = armor.works, raw = settings.allows_raw(),
         protected = armor.names, always_protected = armor.always, hooks = hooks.subscribed(),
         remembers = handover.boots,
+        module = (settings.module()), bot_calls = (settings.bot_calls()),
+        http = settings.module() and "mod-realmctl" or "mod-ale",
     })
 end
 
 return hello
+end)
+
+---------------------------------------------------------------------------------------------------
+define("wire.http", function()
+-- One HTTP request at a time: mod-realmctl's where it is there, and otherwise ALE's.
+
+local files = require("base.files")
+local log = require("base.log")
+local settings = require("base.settings")
+
+local http = {}
+
+local on_reply -- of the request in flight
+
+-- In some builds ALE's request crashes the server, and always the first one. So this file is there
+-- for as long as the first one runs, and a later start that finds it makes none.
+local function marker()
+    return files.path("first_request")
+end
+
+local probation -- nil before the first request, then the file's path, and false afterwards
+
+function http.note_survival()
+    if probation then os.remove(probation) end
+    probation = probation and false
+end
+
+-- Returns why no request may be made, if there is a reason.
+function http.objection()
+    if probation ~= nil or settings.module() or not files.read(marker()) then return nil end
+    return "the bridge is off: the worldserver went down during its first request, as it does "
+        .. "when mod-ale's HttpRequest is built as published. Add mod-realmctl (`realmctl module "
+        .. "install`), or delete `#define CPPHTTPLIB_OPENSSL_SUPPORT` from mod-ale's "
+        .. "src/LuaEngine/HttpManager.cpp, and rebuild. To try again, delete " .. marker()
+        .. ". Plot armor holds meanwhile."
+end
+
+local function deliver(status, body)
+    local callback = on_reply
+    on_reply = nil
+    http.note_survival()
+    if callback then log.safely(callback, status, body) end
+end
+
+-- ALE never releases the callback of a failed request, so a fixed few are used in turn. There
+-- are more than its queue can hold, so a late one is never taken for the current one.
+local callbacks, slot = {}, 0
+for index = 1, 32 do
+    callbacks[index] = function(status, body)
+        if index == slot then deliver(status, body) end
+    end
+end
+
+local function send_by_ale(url, token, json)
+    if probation == nil then
+        probation = marker()
+        local problem = files.write(probation, "realmctl's first request is under way.\n")
+        if problem then log.complain("marker", problem) end
+    end
+    slot = slot % #callbacks + 1
+    local headers = { Authorization = "Bearer " .. token }
+    if json then
+        HttpRequest("POST", url, json, "application/json", headers, callbacks[slot])
+    else
+        HttpRequest("GET", url, headers, callbacks[slot])
+    end
+end
+
+local function send_by_module(url, token, json)
+    if probation == nil then os.remove(marker()) end
+    probation = false
+    local problem = RealmctlHttpStart(url, token, json)
+    if problem then deliver(0, problem) end
+end
+
+-- A POST with `json`, or else a GET. The callback gets the status and the body, or 0 and what went
+-- wrong. When one of ALE's fails, it gets nothing.
+function http.send(url, token, json, callback)
+    on_reply = callback
+    local send = settings.module() and send_by_module or send_by_ale
+    send(url, token, json)
+end
+
+function http.abandon()
+    on_reply = nil
+    http.note_survival()
+end
+
+function http.work()
+    if not (on_reply and settings.module()) then return end
+    local status, body = RealmctlHttpOutcome()
+    if status then deliver(status, body) end
+end
+
+return http
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -2728,15 +3375,15 @@ define("wire.link", function()
 
 local clock = require("base.clock")
 local json = require("base.json")
-local log = require("base.log")
+local complain = require("base.log").complain
 local settings = require("base.settings")
 local set_of = require("base.tables").set_of
 local text = require("base.text")
 local version = require("version")
+local http = require("wire.http")
 local outbox = require("wire.outbox")
 local runner = require("wire.runner")
 
-local complain, safely = log.complain, log.safely
 local BOOT, PROTOCOL = version.BOOT, version.PROTOCOL
 local events, results = outbox.events, outbox.results
 local concat, format, min = table.concat, string.format, math.min
@@ -2750,7 +3397,7 @@ local MAX_BATCH, MAX_BATCH_BYTES, MAX_REPLY_BYTES = 500, 262144, 2097152
 local REFUSED = set_of({ 400, 413, 422 })
 local CLOSE_WITHIN_MS = 45000
 
-local url, headers
+local url, token
 local request -- the one in flight
 local sent_at, retry_at, abandoned_at = -math.huge, 0, -math.huge
 local failures, more, last_queue, mean_tick_ms = 0, false, nil, nil
@@ -2762,6 +3409,11 @@ local function fail(topic, message)
     -- The settings are read again, so `reload config` is enough to correct them.
     url = nil
     complain(topic, message)
+end
+
+local function fail_to_reach(cause)
+    fail("silence", format("no answer from %s%s. Start `realmctl serve`, or correct "
+        .. "AzerothAI.Url. Plot armor holds meanwhile.", url, cause and " (" .. cause .. ")" or ""))
 end
 
 local function take_reply(asked, reply)
@@ -2779,14 +3431,15 @@ local function parse_reply(body)
     return ok and type(reply) == "table" and (reply.boot or reply.ops) and reply
 end
 
-local function on_response(slot, status, body)
-    if not request or request.slot ~= slot then return end
+local function on_response(status, body)
     clock.read()
     local asked = request
     request = nil
     local reply = status == 200 and parse_reply(body)
     if reply then
         take_reply(asked, reply)
+    elseif status == 0 then
+        fail_to_reach(body)
     elseif status == 401 or status == 403 then
         fail("token", format("realmctl at %s refused the token (%d). Set AzerothAI.Token to "
             .. "its ALE_BRIDGE_TOKEN, then run `reload config`.", url, status))
@@ -2803,13 +3456,6 @@ local function on_response(slot, status, body)
     end
 end
 
--- ALE never releases the callback of a failed request, so a fixed few are used in turn. There
--- are more than its queue can hold, so a late one is never taken for the current one.
-local callbacks, slot = {}, 0
-for index = 1, 32 do
-    callbacks[index] = function(status, body) safely(on_response, index, status, body) end
-end
-
 -- A batch that is sent again holds the same items, so that realmctl can tell it by `seq`.
 local function next_batch(queue)
     local items, bytes = {}, 0
@@ -2823,36 +3469,39 @@ local function next_batch(queue)
     return concat(items, ",")
 end
 
+local function ask(route, body)
+    http.send(url .. "/api/bridge/ale/" .. route, token, body, on_response)
+end
+
 local function post(route, fields)
-    local body = format('{"protocol":%d,"boot":"%s","tick_ms":%.0f,',
-        PROTOCOL, BOOT, mean_tick_ms) .. fields .. "}"
-    HttpRequest("POST", url .. "/api/bridge/ale/" .. route, body, "application/json", headers,
-        callbacks[slot])
+    ask(route, format('{"protocol":%d,"boot":"%s","tick_ms":%.0f,', PROTOCOL, BOOT, mean_tick_ms)
+        .. fields .. "}")
 end
 
 local function configure()
-    local address, token = settings.endpoint()
-    if address then
-        url, headers = address, { Authorization = "Bearer " .. token }
-    else
+    local address, token_or_problem = settings.endpoint()
+    local problem = not address and token_or_problem .. " in worldserver.conf, then run "
+        .. "`reload config`." or http.objection()
+    if problem then
         retry_at = clock.now + WATCHDOG_MS
-        complain("settings", token .. " in worldserver.conf, then run `reload config`.")
+        complain("settings", problem)
+    else
+        url, token = address, token_or_problem
     end
-    return address
+    return url
 end
 
 local function send(queue)
     if not (url or configure()) then return end
     local items = queue and next_batch(queue)
-    slot, sent_at, more, last_queue = slot % #callbacks + 1, clock.now, false, queue
-    request = { slot = slot, queue = queue, last = queue and queue.batch_end }
+    sent_at, more, last_queue = clock.now, false, queue
+    request = { queue = queue, last = queue and queue.batch_end }
     if queue == events then
         post("event", format('"seq":%.0f,"events":[', queue.first) .. items .. "]")
     elseif queue == results then
         post("result", '"results":[' .. items .. "]")
     else
-        HttpRequest("GET", format("%s/api/bridge/ale/poll?protocol=%d&boot=%s&tick_ms=%.0f",
-            url, PROTOCOL, BOOT, mean_tick_ms), headers, callbacks[slot])
+        ask(format("poll?protocol=%d&boot=%s&tick_ms=%.0f", PROTOCOL, BOOT, mean_tick_ms))
     end
 end
 
@@ -2889,8 +3538,8 @@ function link.work(tick_ms)
     mean_tick_ms = mean_tick_ms + (tick_ms - mean_tick_ms) * tick_ms / (tick_ms + 1000)
     if request and clock.now >= sent_at + WATCHDOG_MS then
         request, abandoned_at = nil, clock.now
-        fail("silence", format("no answer from %s. Start `realmctl serve`, or correct "
-            .. "AzerothAI.Url. Plot armor holds meanwhile.", url))
+        http.abandon()
+        fail_to_reach()
     end
     if request or link.closed then return end
     if close_by and (runner.backlog() == 0 or clock.now >= close_by) then

@@ -1,5 +1,6 @@
 """What lives in the world. Tests read these, and may set their plain fields to stage a state."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import dist, inf
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -21,6 +22,14 @@ COMBAT, NON_COMBAT, DEAD = range(3)
 class Skill(NamedTuple):
     value: int
     max: int
+
+
+class Trade(NamedTuple):
+    """What a player has put up, and for whom."""
+
+    partner: "Player"
+    money: int
+    items: Mapping[int, int]
 
 
 class Utterance(NamedTuple):
@@ -120,6 +129,7 @@ class Guild:
     name: str
     leader: int
     ranks: dict[int, int] = field(default_factory=dict)
+    money: int = 0
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
@@ -143,6 +153,12 @@ class Player(Unit):
     skills: dict[int, Skill] = field(default_factory=dict, repr=False)
     spells: set[int] = field(default_factory=set, repr=False)
     items: dict[tuple[int, int], Item] = field(default_factory=dict, repr=False)
+    achievements: set[int] = field(default_factory=set, repr=False)
+    free_professions: int = 2
+    ammo: int = 0
+    # What a script has written over the guild's id, which changes no membership.
+    claimed_guild: int = 0
+    trade: Trade | None = field(default=None, repr=False)
     mount: int | None = None
     companion: int | None = None
     pet: Creature | None = None
@@ -197,3 +213,11 @@ class Player(Unit):
     @property
     def guild(self) -> Guild | None:
         return self.world.guild_of.get(self.guid)
+
+    @property
+    def guild_id(self) -> int:
+        return self.claimed_guild or (self.guild.id if self.guild else 0)
+
+    @guild_id.setter
+    def guild_id(self, number: int) -> None:
+        self.claimed_guild = number

@@ -21,6 +21,9 @@ _SLOT_LEVELS = {0: 30, 1: 30, 10: 20, 11: 20, 12: 50, 13: 50} | dict.fromkeys(
 )
 _STARTING_SLOTS = (3, 6, 7, 15)
 _RIDING_RANKS = {20: 33388, 40: 33391, 60: 34090, 70: 34091}
+_COLD_WEATHER_FLYING = 54197
+# Blacksmithing and Herbalism, whose trainers come first.
+_FIRST_PROFESSIONS, _PROFESSIONS_FROM = (2018, 2366), 5
 # Class spells are stand-ins: one for each two levels, and the next rank of each ten levels on.
 _CLASS_SPELL, _RANK_LEVELS = 800_000, 10
 
@@ -68,14 +71,15 @@ class Factory:
 
     def init_ammo(self) -> None:
         if self.bot.class_id in (1, HUNTER, 4):
-            self.stock(templates.ARROWS)
+            self.bot.ammo = templates.SHARP_ARROWS if self.level >= 10 else templates.ARROWS
+            self.stock(self.bot.ammo)
 
     def init_skills(self) -> None:
         bot = self.bot
         for skill in (lifecycle.DEFENSE, lifecycle.UNARMED):
             bot.skills[skill] = Skill(5 * self.level, 5 * self.level)
         bot.skills.pop(RIDING, None)
-        bot.spells.difference_update(_RIDING_RANKS.values())
+        bot.spells.difference_update([*_RIDING_RANKS.values(), _COLD_WEATHER_FLYING])
         for level, spell in _RIDING_RANKS.items():
             if bot.level >= level:
                 lifecycle.learn(bot, spell)
@@ -94,6 +98,9 @@ class Factory:
         first, known = _CLASS_SPELL + self.bot.class_id * 1000, self.bot.spells
         ranks = range(first, first + self.bot.level + 1, 2)
         known |= {s for s in ranks if s - _RANK_LEVELS < first or s - _RANK_LEVELS in known}
+        for spell in _FIRST_PROFESSIONS if self.bot.level >= _PROFESSIONS_FROM else ():
+            if self.bot.free_professions:
+                lifecycle.learn(self.bot, spell)
 
     def init_mounts(self) -> None:
         bot = self.bot

@@ -51,6 +51,7 @@ INSTANCES = {
 }
 
 # A rank of a profession or of riding: the skill that it opens, and up to what value.
+PRIMARY_PROFESSIONS = frozenset({164, 165, 171, 182, 186, 197, 202, 333, 393, 755, 773})
 SKILL_SPELLS = {spell: (skill, limit) for spell, skill, limit in GAME["skill_spells"]}
 RIDING = 762
 GROUND_MOUNTS = {mounts["race"]: mounts for mounts in GAME["ground_mounts"]}

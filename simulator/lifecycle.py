@@ -13,6 +13,7 @@ from simulator.gamedata import (
     INSTANCES,
     MAX_LEVEL,
     MOUNT_SPELLS,
+    PRIMARY_PROFESSIONS,
     RIDING,
     SKILL_SPELLS,
     Point,
@@ -21,6 +22,7 @@ from simulator.gamedata import (
 
 SAVE_INTERVAL_MS = 900_000
 DEFENSE, UNARMED = 95, 162
+REALM_FIRST_LEVEL_80 = 457
 
 
 def enter_world(player: Player) -> None:
@@ -28,6 +30,7 @@ def enter_world(player: Player) -> None:
     for skill in (DEFENSE, UNARMED):
         player.skills.setdefault(skill, Skill(1, 5 * player.level))
     _count_talents(player)
+    player.free_professions = max(0, 2 - len(PRIMARY_PROFESSIONS & player.skills.keys()))
     fire(34, player)
     fire(16, player, player.free_talent_points)
     if player.guid in world.players:
@@ -144,9 +147,20 @@ def set_level(player: Player, level: int) -> None:
         player.health = player.max_health if player.alive else player.health
         _count_talents(player)
         fire(16, player, player.free_talent_points)
+        if level == MAX_LEVEL:
+            _award_realm_first(player, REALM_FIRST_LEVEL_80)
         fire(13, player, old)
     fire(16, player, player.free_talent_points)
     player.xp = 0
+
+
+def _award_realm_first(player: Player, achievement: int) -> None:
+    """Playerbots keeps it from its random bots, and mod-realmctl from all of that manager's."""
+    world = player.world
+    barred = world.bots if world.setup.module else world.random_bots
+    if player.guid not in barred and achievement not in world.realm_firsts:
+        world.realm_firsts.add(achievement)
+        player.achievements.add(achievement)
 
 
 def _count_talents(player: Player) -> None:
@@ -181,6 +195,8 @@ def learn(player: Player, spell: int) -> None:
     if spell in SKILL_SPELLS:
         skill, limit = SKILL_SPELLS[spell]
         known = player.skills.get(skill, Skill(1, 0))
+        if skill in PRIMARY_PROFESSIONS and not known.max:
+            player.free_professions = max(0, player.free_professions - 1)
         value = limit if skill == RIDING else 1
         player.skills[skill] = Skill(max(known.value, value), max(known.max, limit))
     player.world.ale.player_event(44, player, spell)

@@ -1,8 +1,9 @@
 """Playerbots' random bot manager: logging bots in and out."""
 
-from simulator import combat, lifecycle, persistence, playerbots, social
+from simulator import combat, inventory, lifecycle, persistence, playerbots, social
 from simulator.dbqueue import delete, update
 from simulator.entities import NO_XP_GAIN, BotAI, Player
+from simulator.templates import TABARD
 from simulator.world import World
 
 LOGIN_MS = 10
@@ -35,6 +36,8 @@ def _take_charge(bot: Player) -> None:
     world.bots[bot.guid] = bot
     bot.ai = BotAI(bot, [])
     playerbots.reset_strategies(bot.ai, load=True)
+    if int(world.playerbots_setting("RandomBotGuildCount", 20)):
+        _init_guild(bot)
     fixed = world.playerbots_flag("RandomBotFixedLevel", False)
     bot.flags = bot.flags & ~NO_XP_GAIN | (NO_XP_GAIN if fixed else 0)
     persistence.save(bot)
@@ -45,6 +48,16 @@ def _take_charge(bot: Player) -> None:
         combat.run_to_corpse(bot)
     if world.random_bots:
         world.after(CROWDING_MS, _make_room, world)
+
+
+def _init_guild(bot: Player) -> None:
+    """Any bot without a guild is put in a random one, or founds it."""
+    name = f"Random {bot.faction.capitalize()}"
+    if not bot.guild_id:
+        guild = bot.world.guilds.get(name.upper()) or social.create_guild(bot.world, name, bot.guid)
+        social.join_guild(guild, bot.guid)
+    if bot.level > 9 and not inventory.count_of(bot, TABARD):
+        inventory.add(bot, TABARD)
 
 
 def _make_room(world: World) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator import console, lifecycle, manager, pdump, social
-from simulator.ale import bots, globals_, objects, players, units
+from simulator.ale import bots, fields, globals_, module, objects, players, units
 from simulator.databases import REALM_ID, Databases
 from simulator.dbqueue import insert, update
 from simulator.errors import ServerDown
@@ -15,7 +15,7 @@ from simulator.transport import Transport
 from simulator.world import Setup, World
 
 # Importing these modules is what binds their methods.
-METHOD_MODULES = (bots, globals_, objects, players, units)
+METHOD_MODULES = (bots, fields, globals_, module, objects, players, units)
 PLAYERBOTS_PREFIXES = ("AiPlayerbot", "Playerbots")
 JUMP_MS, CATCH_UP_STEP_MS, CATCH_UP_STEPS = 1000, 100, 200
 
@@ -33,10 +33,12 @@ class Process:
         lua: str = "lua52",
         playerbots_bindings: bool = True,
         playerbots_prefix: str = "AiPlayerbot",
+        module: bool = False,
     ) -> None:
         """`now` gives Unix seconds. `config` is what `GetConfigValue` sees. `lua` is lua51, lua52,
         lua53, lua54 or luajit21. Without `playerbots_bindings`, ALE predates August 2026.
-        `playerbots_prefix` starts the keys that Playerbots reads: AiPlayerbot, or Playerbots."""
+        `playerbots_prefix` starts the keys that Playerbots reads: AiPlayerbot, or Playerbots.
+        With `module`, the server is built with mod-realmctl."""
         if playerbots_prefix not in PLAYERBOTS_PREFIXES:
             raise ValueError(f"no build of Playerbots reads keys under {playerbots_prefix!r}")
         self.databases, self.transport, self.workdir = databases, transport, Path(workdir).resolve()
@@ -52,6 +54,7 @@ class Process:
             lua,
             playerbots_bindings,
             playerbots_prefix,
+            module,
         )
         self.faults = self._setup.faults
         self.log, self.lua_errors = self._setup.log, self._setup.lua_errors

@@ -99,6 +99,7 @@ def run(
             workdir=folder / "worldserver",
             lua=lua,
             playerbots_prefix=playerbots_prefix,
+            module=True,
         )
         server.start()
         stack.callback(server.stop)

@@ -14,6 +14,8 @@ CONSUMABLE, CONTAINER, WEAPON, ARMOR, REAGENT, PROJECTILE, TRADE_GOODS, MISC = (
     15,
 )
 HEARTHSTONE, BAG, FOOD, DRINK, POTION, ARROWS, POWDER = 6948, 51809, 117, 159, 118, 2512, 17020
+SHARP_ARROWS, TABARD = 2515, 5976
+_CONJURED = 2
 # The inventory type that goes in each gear slot.
 SLOT_TYPES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 11, 12, 12, 16, 21, 14, 15, 19)
 _LAST_REAL_ENTRY = 56_806
@@ -31,6 +33,8 @@ class ItemTemplate:
     inventory_type: int = 0
     required_level: int = 0
     bag_size: int = 0
+    sell_price: int = 0
+    flags: int = 0
 
     @property
     def item_level(self) -> int:
@@ -48,7 +52,10 @@ _KNOWN = {
         ItemTemplate(1251, "Linen Bandage", CONSUMABLE, 7, 20),
         ItemTemplate(ARROWS, "Rough Arrow", PROJECTILE, 2, 1000, 1, 24),
         ItemTemplate(POWDER, "Arcane Powder", MISC, 1, 100),
-        ItemTemplate(2589, "Linen Cloth", TRADE_GOODS, 5, 20),
+        ItemTemplate(2589, "Linen Cloth", TRADE_GOODS, 5, 20, sell_price=13),
+        ItemTemplate(5350, "Conjured Water", CONSUMABLE, 5, 20, flags=_CONJURED),
+        ItemTemplate(SHARP_ARROWS, "Sharp Arrow", PROJECTILE, 2, 1000, 1, 24, 10),
+        ItemTemplate(TABARD, "Guild Tabard", ARMOR, 0, inventory_type=19),
         ItemTemplate(25, "Worn Shortsword", WEAPON, 7, 1, 1, 21, 1),
         ItemTemplate(19019, "Thunderfury", WEAPON, 7, 1, 5, 21, 60),
         ItemTemplate(2901, "Mining Pick", WEAPON, 14, 1, 1, 21, 1),

@@ -25,13 +25,15 @@ class Faults:
     """What a test can turn on. It lasts through restarts.
 
     `commit_delay`: seconds until a queued write commits. `failing_logins`: guids whose bot login
-    silently does nothing. `lag_ms`: added to the world diff.
+    silently does nothing. `lag_ms`: added to the world diff. `http_crashes`: ALE's `HttpRequest`
+    takes the server down, as it does in some builds of mod-ale as published.
     """
 
     commit_delay: float = 0.0
     failing_logins: set[int] = field(default_factory=set)
     lag_ms: int = 0
     database_back_at: int = 0
+    http_crashes: bool = False
 
 
 @dataclass
@@ -47,6 +49,7 @@ class Setup:
     lua: str
     playerbots_bindings: bool
     playerbots_prefix: str = "AiPlayerbot"
+    module: bool = False
     faults: Faults = field(default_factory=Faults)
     log: list[str] = field(default_factory=list)
     lua_errors: list[str] = field(default_factory=list)
@@ -110,6 +113,7 @@ class World:
         self.guild_of: dict[int, Guild] = {}
         self.guilds: dict[str, Guild] = {}
         self.game_events: set[int] = set()
+        self.realm_firsts: set[int] = set()
         self.ale = Engine(self)
 
     def ms(self) -> int:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from itertools import count, islice, product
 from typing import Any
 
-from simulator import accounts, combat, inventory, lifecycle, manager, persistence, social
+from simulator import accounts, combat, inventory, lifecycle, manager, orders, persistence, social
 from simulator.ale.binding import Achievement, Quest
 from simulator.databases import REALM_ID
 from simulator.dbqueue import insert, update
@@ -18,6 +18,7 @@ from simulator.process import Process
 from simulator.templates import gear_entry
 
 _RANDOM_BOT_ACCOUNT = 1
+_CHANNEL = 17
 
 
 def made_up_names(start: str) -> Iterator[str]:
@@ -191,10 +192,34 @@ class Worldserver(Process):
 
     def say(self, name: str, text: str, mode: str = "say") -> bool:
         """`mode` is say, yell, emote, party or guild. False if a hook blocked it."""
-        return social.speak(self.player(name), mode, text)
+        speaker = self.player(name)
+        heard = social.speak(speaker, mode, text)
+        if heard and mode == "party" and speaker.group:
+            orders.hear(speaker.group.online, text, speaker)
+        return heard
+
+    def say_in_channel(self, name: str, text: str) -> bool:
+        """In General. Playerbots hands it to every bot, wherever that is."""
+        speaker = self.player(name)
+        heard = False not in self.fire("player", 22, speaker, text, _CHANNEL, 0, 1)
+        orders.hear(self.world.bots.values() if heard else (), text, speaker)
+        return heard
 
     def whisper(self, name: str, to: str, text: str) -> bool:
-        return social.speak(self.player(name), "whisper", text, self.player(to))
+        speaker, listener = self.player(name), self.player(to)
+        heard = social.speak(speaker, "whisper", text, listener)
+        orders.hear([listener] if heard else (), text, speaker)
+        return heard
+
+    def whisper_as_addon(self, name: str, to: str, prefix: str, text: str) -> bool:
+        speaker, listener = self.player(name), self.player(to)
+        whisper = social.CHAT_TYPES["whisper"]
+        heard = False not in self.fire("server", 30, speaker, whisper, prefix, text, listener)
+        orders.hear([listener] if heard else (), f"{prefix}\t{text}", speaker)
+        return heard
+
+    def trade(self, name: str, bot: str, offered: orders.Offer, asked: orders.Offer) -> bool:
+        return orders.trade(self.player(name), self.player(bot), offered, asked)
 
     def invite(self, name: str, invited: str) -> bool:
         """Invite to a group; true if it joined. A bot takes the human as its master."""

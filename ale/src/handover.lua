@@ -9,6 +9,7 @@ local settings = require("base.settings")
 local unpack = require("base.tables").unpack
 local conduct = require("game.conduct")
 local logins = require("game.logins")
+local upkeep = require("game.upkeep")
 local world = require("game.world")
 local BOOT = require("version").BOOT
 local runner = require("wire.runner")
@@ -28,7 +29,9 @@ local function pack_entry(entry)
         wanted and {
             wanted.intent, wanted.aggressive, wanted.mount, wanted.companion,
             wanted.recruitable_by, entry.post or false, entry.escorting or false,
-        },
+            wanted.upkeep or false, entry.growing or false, entry.deserted_at ~= nil,
+        } or false,
+        entry.ours or false,
     }
 end
 
@@ -39,10 +42,13 @@ local function unpack_entry(saved)
     if wanted then
         conduct.assign(entry, {
             intent = wanted[1], aggressive = wanted[2], mount = wanted[3],
-            companion = wanted[4], recruitable_by = wanted[5],
+            companion = wanted[4], recruitable_by = wanted[5], upkeep = wanted[8],
         })
         entry.summoned, entry.post, entry.escorting = wanted[4], wanted[6], wanted[7]
+        if wanted[9] then upkeep.note_level(entry) end
+        entry.deserted_at = wanted[10] and 0 or nil
     end
+    entry.ours = saved[10] or entry.conduct ~= nil
 end
 
 function handover.save()
@@ -52,7 +58,7 @@ function handover.save()
         boots = { BOOT, unpack(handover.boots, 1, min(#handover.boots, MAX_BOOTS - 1)) },
     }
     for guid, entry in pairs(present) do
-        if entry.conduct or not GetPlayerByGUID(guid) then
+        if entry.ours or not GetPlayerByGUID(guid) then
             state.players[#state.players + 1] = pack_entry(entry)
         end
     end

@@ -2,7 +2,8 @@
 -- realmctl's operations, and holds plot armor. docs/protocol.md specifies what goes over the wire.
 --
 -- Install it with `realmctl bridge install`, and set AzerothAI.Url and AzerothAI.Token in
--- worldserver.conf. It runs on Lua 5.1 to 5.4 and LuaJIT, and needs nothing but mod-ale.
+-- worldserver.conf. It runs on Lua 5.1 to 5.4 and LuaJIT. It needs mod-ale, and uses mod-realmctl
+-- where that is there.
 --
 -- All of this runs on the server's own threads, so these rules hold throughout:
 --   * One HTTP request at a time: ALE's queue hangs the world when it overflows.

@@ -8,9 +8,12 @@ local dumps = require("game.dumps")
 local groups = require("game.groups")
 local listeners = require("game.listeners")
 local logins = require("game.logins")
+local purse = require("game.purse")
+local upkeep = require("game.upkeep")
 local handover = require("handover")
 local loader = require("loader")
 local hello = require("wire.hello")
+local http = require("wire.http")
 local link = require("wire.link")
 local outbox = require("wire.outbox")
 local runner = require("wire.runner")
@@ -30,7 +33,10 @@ local function on_tick(world_diff_ms)
         ticked_at = clock.now
         safely(handover.find_players)
         safely(handover.restore)
+        -- After a reload, mod-realmctl gives its calls back only once this tick is over.
+        return
     end
+    safely(http.work)
     local tick_ms = clock.now - ticked_at
     ticked_at = clock.now
     safely(logins.check)
@@ -38,6 +44,7 @@ local function on_tick(world_diff_ms)
     safely(runner.work, tick_ms)
     safely(armor.work)
     safely(conduct.work, tick_ms)
+    safely(upkeep.work, tick_ms)
     if link.is_up() then safely(outbox.continue_snapshot, min(max(tick_ms, 40), 1000)) end
     link.work(world_diff_ms)
 end
@@ -49,6 +56,7 @@ function main.start()
     armor.start()
     outbox.start(hello.encode)
     listeners.start()
+    safely(purse.start)
     listen(RegisterServerEvent, 13, on_tick)
     listen(RegisterServerEvent, 15, function()
         shutting_down = true
@@ -57,6 +65,7 @@ function main.start()
     end)
     listen(RegisterServerEvent, 16, function()
         dumps.remove_all()
+        http.note_survival()
         if not shutting_down then handover.save() end
     end)
 end

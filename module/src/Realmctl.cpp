@@ -36,13 +36,34 @@ namespace Realmctl
             return 0;
         }
 
+        // RealmctlTradeOffer(player): the copper that it has put up, and its items as {entry, count}.
+        int TradeOffer(lua_State* L)
+        {
+            TradeData const* trade = CheckPlayer(L, 1)->GetTradeData();
+            lua_pushnumber(L, trade ? trade->GetMoney() : 0);
+            lua_newtable(L);
+            for (int slot = 0, count = 0; trade && slot < TRADE_SLOT_TRADED_COUNT; ++slot)
+            {
+                if (Item const* item = trade->GetItem(TradeSlots(slot)))
+                {
+                    lua_newtable(L);
+                    lua_pushinteger(L, item->GetEntry());
+                    lua_rawseti(L, -2, 1);
+                    lua_pushinteger(L, item->GetCount());
+                    lua_rawseti(L, -2, 2);
+                    lua_rawseti(L, -2, ++count);
+                }
+            }
+            return 2;
+        }
+
         int Install(lua_State* L)
         {
             bool const givesBotCalls = !HasGlobal(L, "GetRandomPlayerbotMgr");
             if (givesBotCalls)
                 AddBotCalls(L);
             AddHttpCalls(L);
-            AddGlobals(L, {{"RealmctlSetSkill", SetSkill}});
+            AddGlobals(L, {{"RealmctlSetSkill", SetSkill}, {"RealmctlTradeOffer", TradeOffer}});
             lua_pushboolean(L, givesBotCalls);
             lua_pushcclosure(L, Describe, 1);
             lua_setglobal(L, "RealmctlModule");
@@ -84,6 +105,15 @@ namespace Realmctl
             void OnAfterUnloadAllMaps() override { FinishHttp(); }
         };
 
+        // Later cores have another name for it.
+        bool HasNoClient(auto const* session)
+        {
+            if constexpr (requires { session->IsBot(); })
+                return session->IsBot();
+            else
+                return session->IsHeadless();
+        }
+
         // Playerbots keeps a Realm First from its random bots only, and mod-ale has no hook that
         // can refuse an achievement. A player's alts have another manager, and are left alone.
         class RealmFirsts final : public PlayerScript
@@ -94,7 +124,7 @@ namespace Realmctl
             bool OnPlayerBeforeAchievementComplete(Player* player, AchievementEntry const* achievement) override
             {
                 constexpr uint32 realmFirst = ACHIEVEMENT_FLAG_REALM_FIRST_REACH | ACHIEVEMENT_FLAG_REALM_FIRST_KILL;
-                if (!(achievement->flags & realmFirst) || !player->GetSession()->IsBot())
+                if (!(achievement->flags & realmFirst) || !HasNoClient(player->GetSession()))
                     return true;
                 bool const loggingIn = !GET_PLAYERBOT_AI(player);
                 return !loggingIn && !sRandomPlayerbotMgr.GetPlayerBot(player->GetGUID());

@@ -21,6 +21,7 @@ namespace Realmctl
             uint32 character;
             uint32 level;
             uint32 quality;
+            uint32 gearScoreLimit;
         };
 
         ObjectGuid CheckGuid(lua_State* L, int index)
@@ -181,7 +182,7 @@ namespace Realmctl
         {
             FactoryHandle const handle{
                 CheckCharacter(L, 1), CheckNumber(L, 2, STRONG_MAX_LEVEL),
-                OptionalNumber(L, 3, ITEM_QUALITY_HEIRLOOM, 0)};
+                OptionalNumber(L, 3, ITEM_QUALITY_HEIRLOOM, 0), OptionalNumber(L, 4, 0x7FFFFFFF, 0)};
             AiOf(L, handle.character);
             PushHandle(L, FactoryKey, handle);
             return 1;
@@ -190,7 +191,8 @@ namespace Realmctl
         PlayerbotFactory CheckFactory(lua_State* L)
         {
             auto const handle = *static_cast<FactoryHandle*>(luaL_checkudata(L, 1, FactoryKey));
-            return PlayerbotFactory(AiOf(L, handle.character)->GetBot(), handle.level, handle.quality);
+            Player* bot = AiOf(L, handle.character)->GetBot();
+            return PlayerbotFactory(bot, handle.level, handle.quality, handle.gearScoreLimit);
         }
 
         int InitTalentsBySpecNo(lua_State* L)
@@ -203,9 +205,9 @@ namespace Realmctl
 
         int InitTalentsTree(lua_State* L)
         {
-            CheckFactory(L).InitTalentsTree(
-                OptionalFlag(L, 2, false), OptionalFlag(L, 3, true), OptionalFlag(L, 4, false));
-            return 0;
+            lua_pushinteger(L, CheckFactory(L).InitTalentsTree(
+                OptionalFlag(L, 2, false), OptionalFlag(L, 3, true), OptionalFlag(L, 4, false)));
+            return 1;
         }
 
         int InitEquipment(lua_State* L)
@@ -260,7 +262,6 @@ namespace Realmctl
             FACTORY_STEP(InitMounts),
             FACTORY_STEP(InitPet),
             FACTORY_STEP(InitPetTalents),
-            FACTORY_STEP(CleanupConsumables),
             FACTORY_STEP(InitAmmo),
             FACTORY_STEP(InitReagents),
             FACTORY_STEP(InitFood),

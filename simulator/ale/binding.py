@@ -76,6 +76,7 @@ _RENAMED = {
     "Query": "ALEQuery",
 }
 API = {entry["name"]: entry for entry in json.loads(data_file("ale_api.json"))["classes"]}
+_MODULE = json.loads(data_file("module_api.json"))
 BOUND: dict[str, dict[str, Bound]] = {}
 
 
@@ -137,3 +138,9 @@ def methods_of(name: str, *, playerbots: bool) -> dict[str, Bound | None]:
         bound = BOUND.get(name, {}) | bound
         name = entry["parent"]
     return {name: bound.get(name) for name in names}
+
+
+def module_methods_of(name: str, *, bot_calls: bool) -> dict[str, Bound]:
+    """What mod-realmctl adds to the class. It has the bot calls only for a mod-ale without them."""
+    names = _MODULE["own"].get(name, []) + (_MODULE["bot_calls"].get(name, []) if bot_calls else [])
+    return {method: BOUND[name][method] for method in names}

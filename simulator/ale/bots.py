@@ -1,4 +1,4 @@
-"""The Playerbots bindings that mod-ale gained in August 2026."""
+"""The Playerbots bindings that mod-ale gained in August 2026, and mod-realmctl has some of."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +19,11 @@ class RandomPlayerbotMgr:
 def _role(player: Player) -> str:
     specs = CLASSES[player.class_id]["specs"]
     return "damage" if player.spec is None else str(specs[player.spec]["role"])
+
+
+def _in_reach(bot: Player) -> bool:
+    """Unlike the core's lookups and the module's, mod-ale's find a bot between maps."""
+    return bot.in_world or bot.world.setup.playerbots_bindings
 
 
 def _low(bot: Any) -> int:
@@ -44,7 +49,7 @@ getters(
 )
 getters(
     RandomPlayerbotMgr,
-    GetPlayerBots=lambda mgr: list(mgr.world.bots.values()),
+    GetPlayerBots=lambda mgr: [bot for bot in mgr.world.bots.values() if _in_reach(bot)],
     GetAllBots=lambda mgr: list(mgr.world.bots.values()),
     GetPlayerbotsCount=lambda mgr: len(mgr.world.bots),
 )
@@ -68,8 +73,8 @@ def LogoutAllBots(mgr: RandomPlayerbotMgr) -> None:
 
 @method
 def GetPlayerBot(mgr: RandomPlayerbotMgr, bot: Any) -> Player | None:
-    """Unlike the core's lookups, this finds a bot between maps."""
-    return mgr.world.bots.get(_low(bot))
+    found = mgr.world.bots.get(_low(bot))
+    return found if found and _in_reach(found) else None
 
 
 @method

@@ -40,11 +40,16 @@ class Engine:
         self.timers: dict[int, Timer] = {}
         self._timer_queue: list[tuple[int, int, int]] = []
         self._timer_ids = itertools.count(1)
+        # mod-realmctl's latest request, and what came of it.
+        self._awaited: HttpRequest | None = None
+        self.outcome: tuple[object, ...] = ()
 
     def load(self) -> None:
         """Open a new state, and run the scripts."""
         self.handlers, self.timers, self._timer_queue = {}, {}, []
         self.state = State(self._world)
+        if not self.reload_wanted:
+            self.state.add_module()
         # As if they were in one folder: where a checkout lies must not decide the order.
         for script in sorted(self._world.setup.scripts, key=lambda path: path.name):
             try:
@@ -121,7 +126,14 @@ class Engine:
         heapq.heappush(self._timer_queue, (world.updated_ms + delay, number, delay))
 
     def send(self, request: HttpRequest, callback: Any) -> None:
-        self._world.setup.transport.send(request, (self.state, callback))
+        if self._world.faults.http_crashes:
+            self._world.after(0, self._world.abort, "the destructor of ALE's HTTP client faulted")
+        else:
+            self._world.setup.transport.send(request, (self.state, callback))
+
+    def start_request(self, request: HttpRequest) -> None:
+        self._awaited, self.outcome = request, ()
+        self._world.setup.transport.send(request, (None, request))
 
     def update(self, ms: int) -> None:
         if self.reload_wanted:
@@ -131,7 +143,10 @@ class Engine:
             self.fire("server", 33)
         self._run_timers(ms)
         for reply, (state, callback) in self._world.setup.transport.finished(ms):
-            if reply is None:
+            if state is None:
+                if callback is self._awaited:
+                    self.outcome = (reply.status, reply.body) if reply else (0, "no connection")
+            elif reply is None:
                 self._world.note("[ALE]: HTTP request error")
             elif state is not self.state:
                 self._world.abort("an HTTP reply arrived for a Lua state that was reloaded")
@@ -139,6 +154,8 @@ class Engine:
                 body = reply.body.encode() if isinstance(reply.body, str) else reply.body
                 self.call(callback, reply.status, body.partition(b"\0")[0], dict(reply.headers))
         self.fire("server", 13, self._world.diff_ms)
+        # The module's own update comes after ALE's, and is its first chance after a reload.
+        self.state.add_module()
 
     def _run_timers(self, ms: int) -> None:
         queue, undelayed = self._timer_queue, 0

@@ -57,6 +57,14 @@ def _bind_family(word: str, family: str, count: int) -> None:
 for _word, _family in _FAMILIES.items():
     _bind_family(_word, *_family)
 
+
+@method
+def RegisterPacketEvent(
+    world: World, opcode: U32, event: U32, handler: Function, shots: U32 = 0
+) -> Callable[[], None]:
+    return world.ale.register(f"packet{opcode}", event, handler, shots)
+
+
 getters(
     World,
     GetLuaEngine=lambda world: "ALEEngine",

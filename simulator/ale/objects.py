@@ -89,10 +89,12 @@ _TEMPLATE_FIELDS = {
     "GetItemLevel": "item_level",
     "GetRequiredLevel": "required_level",
     "GetInventoryType": "inventory_type",
+    "GetSellPrice": "sell_price",
 }
 getters(
     ItemTemplate,
     GetItemId=lambda template: template.entry,
+    GetFlags=lambda template: template.flags,
     **{name: attrgetter(field) for name, field in _TEMPLATE_FIELDS.items()},
 )
 getters(
@@ -166,6 +168,7 @@ getters(
     GetLeader=lambda guild: guild.world.find(guild.leader),
     GetLeaderGUID=lambda guild: Uint64(guild.leader),
     GetMemberCount=lambda guild: len(guild.ranks),
+    GetTotalBankMoney=lambda guild: Uint64(guild.money),
     GetMembers=lambda guild: [p for p in guild.world.online(guild.ranks) if p.in_world],
 )
 

@@ -1,5 +1,6 @@
 """ALE's methods of Player."""
 
+from math import cos, sin
 from typing import Any
 
 from simulator import combat, inventory, lifecycle, persistence, social, templates
@@ -18,7 +19,7 @@ from simulator.ale.binding import (
 from simulator.ale.globals_ import TEAMS
 from simulator.ale.objects import item_guid
 from simulator.entities import BODY, Group, Item, Player, Skill
-from simulator.gamedata import INSTANCES, MAX_LEVEL, Point
+from simulator.gamedata import INSTANCES, MAX_LEVEL, SKILL_SPELLS, Point
 
 
 def _in_battleground(player: Player) -> bool:
@@ -49,7 +50,7 @@ getters(
     IsInGroup=lambda player: player.group is not None,
     GetGuild=lambda player: player.guild,
     IsInGuild=lambda player: player.guild is not None,
-    GetGuildId=lambda player: player.guild.id if player.guild else 0,
+    GetGuildId=lambda player: player.guild_id,
     GetGuildName=lambda player: player.guild.name if player.guild else None,
     GetGuildRank=lambda player: player.guild.ranks[player.guid] if player.guild else 0,
     InBattleground=_in_battleground,
@@ -58,13 +59,20 @@ getters(
     IsFlying=lambda player: False,
     IsFalling=lambda player: False,
     IsMoving=lambda player: player.on_flight,
-    GetTrader=lambda player: None,
+    GetTrader=lambda player: player.trade.partner if player.trade else None,
 )
 
 
 @method
 def Teleport(player: Player, map_id: U32, x: float, y: float, z: float, o: float) -> bool:
     return lifecycle.teleport(player, Point(map_id, x, y, z, o))
+
+
+@method
+def GetRelativePoint(player: Player, distance: float, angle: float) -> tuple[float, float, float]:
+    """The ground is flat here, and has no walls."""
+    _, x, y, z, facing = player.position
+    return x + distance * cos(facing + angle), y + distance * sin(facing + angle), z
 
 
 @method
@@ -113,6 +121,11 @@ def GiveXP(player: Player, amount: U32) -> None:
 @method
 def SetAchievement(player: Player, achievement: U32) -> None:
     player.world.ale.player_event(45, player, Achievement(achievement))
+
+
+@method
+def HasAchieved(player: Player, achievement: U32) -> bool:
+    return achievement in player.achievements
 
 
 @method
@@ -180,10 +193,14 @@ def SetSkill(player: Player, skill: U16, step: U16, value: U16, limit: U16) -> N
     if not player.world.setup.playerbots_bindings:
         # Builds from before July 2026 pass the arguments on in the wrong order.
         value, limit = limit, step
+    set_skill(player, skill, value, limit)
+
+
+def set_skill(player: Player, skill: int, value: int, limit: int) -> None:
     if value:
         player.skills[skill] = Skill(value, limit)
-    else:
-        player.skills.pop(skill, None)
+    elif player.skills.pop(skill, None):
+        player.spells -= {spell for spell, (taught, _) in SKILL_SPELLS.items() if taught == skill}
 
 
 @method

@@ -162,8 +162,8 @@ local runtime = {}
 
 -- As in ALE, a class is one global table: its methods, and the metatable of its objects.
 function runtime.define(class, methods, is_wide)
-  local target = _G
-  if class ~= "Global" then
+  local target = class == "Global" and _G or classes[class]
+  if not target then
     target = {}
     _G[class], classes[class], class_names[target], target.__index = target, target, class, target
     target.GetObjectType = function() return class end

@@ -7,11 +7,20 @@ object whose earlier wrapper awaits collection, it can hand Lua the wrapper of a
 import codecs
 import importlib
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-from simulator.ale.binding import API, BadArgument, Bound, Int64, Uint64, class_name, methods_of
+from simulator.ale.binding import (
+    API,
+    BadArgument,
+    Bound,
+    Int64,
+    Uint64,
+    class_name,
+    methods_of,
+    module_methods_of,
+)
 from simulator.errors import LuaError, ServerDown
 
 if TYPE_CHECKING:
@@ -46,8 +55,17 @@ class State:
         self._call, self._handle, self._wide = runtime.call, runtime.handle, runtime.wide
         for name, entry in API.items():
             if world.setup.playerbots_bindings or entry["methods"] or not entry["since_2026_08"]:
-                self._define(name)
+                self._define(name, methods_of(name, playerbots=world.setup.playerbots_bindings))
         runtime.finish()
+        self._lacks_module = world.setup.module
+
+    def add_module(self) -> None:
+        if self._lacks_module:
+            self._lacks_module = False
+            bot_calls = not self._world.setup.playerbots_bindings
+            for name in API:
+                if methods := module_methods_of(name, bot_calls=bot_calls):
+                    self._define(name, methods)
 
     def _host(self) -> dict[str, object]:
         """What `runtime.lua` needs of Python."""
@@ -65,9 +83,8 @@ class State:
             "arithmetic": self._arithmetic,
         }
 
-    def _define(self, name: str) -> None:
+    def _define(self, name: str, methods: Mapping[str, Bound | None]) -> None:
         described: dict[str, object] = {}
-        methods = methods_of(name, playerbots=self._world.setup.playerbots_bindings)
         for key, bound in methods.items():
             described[key] = bound is not None and self._table(
                 [self._entry(key, bound), self._table([*map(self._table, bound.parameters)])]
@@ -95,7 +112,7 @@ class State:
                     arguments[place] = read(arguments[place])
                 result = function(objects[index], *arguments)
                 if type(result) is tuple:
-                    return None, *result
+                    return None, *map(to_lua, result)
                 return (None, to_lua(result)) if bound.returns else (None,)
             except BaseException as error:
                 return self._explain(name, error), self._world.fatal

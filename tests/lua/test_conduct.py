@@ -165,8 +165,9 @@ def test_who_may_recruit_a_bot(stage, target, direct):
     server.guild("Rivals", "Stranger")
     for _ in range(2):
         assert stage.ok("guild", target=target, guild="ironbound")["who"][GUILD] == 1
-    assert stage.refusal("guild", target=target, guild="Rivals") == "failed"
     assert recruiters() == {"Zaku"}
+    assert stage.ok("guild", target=target, guild="Rivals")["who"][GUILD] == 2
+    assert recruiters() == {"Stranger"}
     direct("paused", recruitable_by="nobody")
     stage.reload()
     assert stage.peer.players[target["guid"]][FLAGS] == 65

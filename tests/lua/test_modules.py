@@ -73,7 +73,7 @@ def test_a_new_file_is_an_operation_and_errors_name_their_module_and_line(build,
 def test_an_error_in_the_tick_is_logged_with_its_module_and_line(build, start):
     build({"game/groups": 'return { work = function() error("boom") end }'})
     stage = start()
-    stage.tick()
+    stage.run(0.1)
     (complaint,) = stage.complaints()
     assert complaint.endswith(": boom (ale/src/game/groups.lua:1)")
     stage.server.log.clear()

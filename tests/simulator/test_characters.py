@@ -41,6 +41,7 @@ def test_a_load_commits_late_and_renames_a_taken_name(on_both):
 
 def test_all_that_a_bot_has_survives_a_restart_but_not_a_crash(on_both):
     realm = on_both
+    realm.config["AiPlayerbot.RandomBotGuildCount"] = 0
     realm.bot()
     realm.lua("CreatePlayerbotFactory(P'Arthas', 60):Randomize() P'Arthas':AddItem(2589, 400)")
     realm.guild("Ironbound", "Arthas")

@@ -1,9 +1,12 @@
 """ALE's userdata, argument checks, timers and reloads."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from simulator import LuaError, ServerDown
-from simulator.ale.binding import API, BOUND, methods_of
+from simulator.ale.binding import API, BOUND, methods_of, module_methods_of
 from tests.support.worldserver import LUA_VERSIONS
 
 
@@ -60,14 +63,25 @@ def test_garbage_collection_never_swaps_one_object_for_another(make_realm, lua):
     assert (realm.lua("return WRONG"), realm.lua_errors) == (0, [])
 
 
-def test_every_simulated_method_is_one_that_ale_has():
+def test_every_simulated_method_is_one_that_ale_or_the_module_has():
     offered = {
-        bound for name in API for bound in map(id, methods_of(name, playerbots=True).values())
+        id(bound)
+        for name in API
+        for methods in (methods_of(name, playerbots=True), module_methods_of(name, bot_calls=False))
+        for bound in methods.values()
     }
     stray = [
         name for methods in BOUND.values() for name, m in methods.items() if id(m) not in offered
     ]
     assert stray == []
+
+
+def test_the_simulated_module_has_the_calls_that_its_source_registers():
+    sources = (Path(__file__).parents[2] / "module" / "src").glob("*.cpp")
+    code = "".join(path.read_text("utf-8") for path in sources)
+    registered = re.findall(r'(?:{"|lua_setglobal\(L, "|^ +FACTORY_STEP\()(\w+)', code, re.M)
+    simulated = [call for name in API for call in module_methods_of(name, bot_calls=True)]
+    assert sorted(registered) == sorted(simulated)
 
 
 def test_an_older_build_lacks_the_bot_bindings_and_muddles_set_skill(make_realm):

@@ -17,15 +17,21 @@ end
 
 -- An error that reaches ALE costs a full garbage collection, and a line in the log each time.
 local function safely(action, ...)
-    local ok, problem = pcall(action, ...)
-    if not ok then
-        log.complain(action, "error in azerothai_bridge.lua: " .. loader.locate(problem))
-    end
+    local ok, result = pcall(action, ...)
+    if ok then return result end
+    log.complain(action, "error in azerothai_bridge.lua: " .. loader.locate(result))
 end
 
 -- The handler returns nothing, so the hooked event keeps its outcome.
 function log.listen(register, event, handler)
     return register(event, function(_, ...) safely(handler, ...) end)
+end
+
+-- A handler that forbids the hooked event when `objects` says so, and otherwise leaves it alone.
+function log.veto(objects)
+    return function(_, ...)
+        if safely(objects, ...) then return false end
+    end
 end
 
 log.safely = safely

@@ -1,4 +1,4 @@
--- What worldserver.conf says.
+-- What worldserver.conf says, and what the server was built with.
 
 local set_of = require("base.tables").set_of
 local text = require("base.text")
@@ -22,11 +22,33 @@ function settings.poll_ms()
     return type(value) == "number" and min(max(value, 50), 10000) or 750
 end
 
+function settings.max_professions()
+    return tonumber(GetConfigValue("MaxPrimaryTradeSkill")) or 2
+end
+
+-- Playerbots renamed its keys in October 2026, and only an upgraded server has the new ones.
+function settings.playerbots(name)
+    local value = GetConfigValue("Playerbots." .. name)
+    if value == "" then return GetConfigValue("AiPlayerbot." .. name) end
+    return value
+end
+
+-- mod-realmctl's version and whether the bot calls are its own, or nothing without it.
+function settings.module()
+    if RealmctlModule then return RealmctlModule() end
+end
+
+-- Which module gives Lua the bot calls, if any does.
+function settings.bot_calls()
+    if type(GetRandomPlayerbotMgr) == "function" and type(CreatePlayerbotFactory) == "function" then
+        local _, its_own = settings.module()
+        return its_own and "mod-realmctl" or "mod-ale"
+    end
+end
+
 function settings.has_playerbots()
-    local enabled = GetConfigValue("AiPlayerbot.Enabled")
-    return type(GetRandomPlayerbotMgr) == "function"
-        and type(CreatePlayerbotFactory) == "function"
-        and (enabled == "" or is_on(enabled))
+    local enabled = settings.playerbots("Enabled")
+    return settings.bot_calls() ~= nil and (enabled == "" or is_on(enabled))
 end
 
 -- Returns the URL and the token, or nothing and what is wrong with them.

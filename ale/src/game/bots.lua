@@ -12,8 +12,8 @@ local bots = {}
 
 function bots.require_bindings()
     if not settings.has_playerbots() then
-        refuse("unsupported", "this needs mod-ale from August 2026 or later, built with "
-            .. "mod-playerbots, and AiPlayerbot.Enabled = 1")
+        refuse("unsupported", "this needs Playerbots turned on, and the bot calls: those of "
+            .. "mod-realmctl (`realmctl module install`), or of mod-ale from August 2026 or later")
     end
 end
 
@@ -46,6 +46,7 @@ function bots.claim(op)
     if not (player:IsBot() and GetRandomPlayerbotMgr():GetPlayerBot(entry.guid)) then
         refuse("not_ours", "a human controls %s", entry.name)
     end
+    entry.ours = true
     return entry, player, player:GetBotAI() or refuse("busy", "%s has no AI yet", entry.name)
 end
 

@@ -1,20 +1,22 @@
 -- Keeps a bot to its conduct: where it is, what it does there, and who may recruit it.
 
-local clock = require("base.clock")
-local tables = require("base.tables")
+local round = require("base.round")
+local set_of = require("base.tables").set_of
 local bots = require("game.bots")
+local escort = require("game.escort")
 local invitations = require("game.invitations")
 local world = require("game.world")
 local outbox = require("wire.outbox")
+local runner = require("wire.runner")
 
-local keys_of, set_of = tables.keys_of, tables.set_of
 local present = world.present
-local concat, min = table.concat, math.min
+local concat = table.concat
 
 local conduct = {}
 
 local COMBAT, NON_COMBAT = 0, 1
 local SWEEP_MS, MAX_SWEPT = 30000, 10
+local SECOND_LOOKS_MS = { 1000, 4000 }
 
 local MANAGED = {
     "new rpg", "grind", "rpg", "move random", "stay", "follow", "passive", "pvp", "mount",
@@ -30,7 +32,6 @@ local STRATEGIES = {
     paused = set_of({ "stay" }),
 }
 local STARTS_FIGHTS = set_of({ "grind", "pvp" })
-local ESCORT = "+follow,+mount,-stay,-new rpg,-grind,-rpg,-move random,-passive"
 
 function conduct.is_intent(intent)
     return STRATEGIES[intent] ~= nil
@@ -95,32 +96,21 @@ local function equip_for_walk(entry, player)
     entry.setting_out = false
 end
 
--- It is told once to follow, so that the human's own orders stand.
-local function escort(entry, ai)
-    if not entry.escorting then
-        entry.escorting = true
-        ai:ChangeStrategy(ESCORT, NON_COMBAT)
-        ai:ChangeStrategy("-passive", COMBAT)
-    end
-    if ai:HasStrategy("flee", COMBAT) then ai:ChangeStrategy("-flee", COMBAT) end
-end
-
-local function release(entry, ai)
-    if entry.escorting then
-        entry.escorting = false
-        ai:SetMaster()
-        ai:ResetStrategies()
-    end
-end
-
 -- Keeps a directed bot to its conduct, and tells realmctl of what only it can put right.
 function conduct.tend(entry)
     local player = entry.conduct and not entry.arriving and world.look(entry)
     local ai = player and player:GetBotAI()
     if not ai then return end
-    if entry.with_human then return escort(entry, ai) end
+    if entry.with_human then return escort.serve(entry, player, ai) end
     if entry.in_instance then return end
-    release(entry, ai)
+    if escort.release(entry, player, ai) then
+        -- Playerbots has its own answer to a parting, which comes in the bot's next few turns.
+        for _, delay in ipairs(SECOND_LOOKS_MS) do
+            runner.after(delay, function()
+                if present[entry.guid] == entry then conduct.tend(entry) end
+            end)
+        end
+    end
     local settled = set_strategies(entry.conduct, ai)
     local astray = entry.post and entry.zone ~= entry.post
         and not (entry.dead or entry.in_transit)
@@ -132,21 +122,7 @@ function conduct.tend(entry)
     equip_for_walk(entry, player)
 end
 
-local round, round_size, round_began, credit = {}, 0, 0, 0
-
-local function sweep(tick_ms)
-    if #round == 0 then
-        if clock.now < round_began + SWEEP_MS then return end
-        round, round_began = keys_of(present), clock.now
-        round_size = #round
-    end
-    credit = min(credit + round_size * tick_ms / SWEEP_MS, MAX_SWEPT)
-    while credit >= 1 and #round > 0 do
-        local entry = present[table.remove(round)]
-        credit = credit - 1
-        if entry then conduct.tend(entry) end
-    end
-end
+local sweep = round.new(present, SWEEP_MS, MAX_SWEPT, conduct.tend)
 
 -- On the corpse run after a few deaths, Playerbots empties a bot's bags, respecs it and sends
 -- it anywhere. Raising it as soon as it has released means that there is no corpse run.

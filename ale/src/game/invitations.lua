@@ -8,15 +8,32 @@ local invitations = {}
 local reserved = {} -- folded name: the entry of a bot that not everyone may invite
 local stop_vetting
 
-local function may_invite(inviter, name)
-    local entry = reserved[text.fold(name)]
-    if not entry then return true end
+local function welcomes(entry, player)
+    local policy = entry.conduct.recruitable_by
+    return policy == "anyone"
+        or policy == "guild" and entry.guild ~= 0 and entry.guild == player:GetGuildId()
+end
+
+local function declines(key, other)
+    local entry = reserved[key]
+    if not (entry and other) then return false end
     world.look(entry)
-    if entry.conduct.recruitable_by == "guild" and entry.guild ~= 0
-        and entry.guild == inviter:GetGuildId() then
-        return true
+    if welcomes(entry, other) then return false end
+    other:SendBroadcastMessage(entry.name .. " declines your group invitation.")
+    return true
+end
+
+-- Anyone can whisper `invite` to a bot, and then it is the bot that invites.
+local function may_invite(inviter, name)
+    return not (declines(text.fold(name), inviter)
+        or declines(text.fold(inviter:GetName()), GetPlayerByName(name)))
+end
+
+-- There are other ways into a group, and a guildmate can leave a bot with strangers.
+function invitations.keeps_company(entry, group)
+    for _, member in ipairs(group:GetMembers()) do
+        if world.humans[member:GetGUIDLow()] and welcomes(entry, member) then return true end
     end
-    inviter:SendBroadcastMessage(entry.name .. " declines your group invitation.")
     return false
 end
 

@@ -1,6 +1,7 @@
 -- Logins that are under way, and those that must not start.
 
 local bots = require("game.bots")
+local guilds = require("game.guilds")
 local world = require("game.world")
 local runner = require("wire.runner")
 
@@ -19,13 +20,23 @@ function logins.watch(target)
     end)
 end
 
+function logins.welcome(entry, player)
+    local target = loading[entry.guid]
+    if target and entry.bot then
+        entry.ours = bots.matches(entry, target)
+        guilds.shield(entry, player)
+    end
+end
+
 -- The server logs in whoever has the guid now, and only then can it be seen who that is.
 function logins.check()
     for guid, target in pairs(loading) do
         local entry = present[guid]
-        if entry and (not entry.bot or GetRandomPlayerbotMgr():GetPlayerBot(guid)) then
-            loading[guid], target.arrived = nil, entry
-            if entry.bot and not bots.matches(entry, target) then
+        local player = entry and entry.bot and GetRandomPlayerbotMgr():GetPlayerBot(guid)
+        if player or entry and not entry.bot then loading[guid], target.arrived = nil, entry end
+        if player then
+            guilds.unshield(entry, player)
+            if not bots.matches(entry, target) then
                 GetRandomPlayerbotMgr():LogoutPlayerBot(GetPlayerGUID(guid))
             end
         end

@@ -17,6 +17,7 @@ local protected = {} -- folded name: true
 
 local world = {
     present = present, humans = humans, armored = armored, loading = loading, protected = protected,
+    NO_REAL_GUILD = 0x7FFFFFFF, -- what game/guilds.lua gives a bot while it logs in
 }
 
 local IN_FLIGHT = 0x100
@@ -24,6 +25,11 @@ local IN_FLIGHT = 0x100
 local function is_bot(player)
     if player.IsBot then return player:IsBot() end
     return player:GetPlayerIP() == "bot"
+end
+
+local function guild_of(player)
+    local id = player:GetGuildId()
+    return id == world.NO_REAL_GUILD and 0 or id
 end
 
 function world.add(guid, account, name, bot)
@@ -42,7 +48,7 @@ function world.admit(player)
     local entry = world.add(player:GetGUIDLow(), player:GetAccountId(), player:GetName(),
         is_bot(player))
     entry.level, entry.map = player:GetLevel(), player:GetMapId()
-    entry.guild = player:GetGuildId()
+    entry.guild = guild_of(player)
     return entry
 end
 
@@ -68,7 +74,7 @@ function world.look(entry, player)
     end
     entry.in_transit = not player or player:HasUnitState(IN_FLIGHT)
     if not player then return nil end
-    entry.level, entry.guild = player:GetLevel(), player:GetGuildId()
+    entry.level, entry.guild = player:GetLevel(), guild_of(player)
     entry.map, entry.zone = player:GetMapId(), player:GetZoneId()
     entry.dead, entry.fighting = not player:IsAlive(), player:IsInCombat()
     entry.in_instance = player:GetInstanceId() ~= 0

@@ -4,7 +4,10 @@ local refusals = require("base.refusals")
 local shapes = require("base.shapes")
 local tables = require("base.tables")
 local bots = require("game.bots")
+local builds = require("game.builds")
 local conduct = require("game.conduct")
+local landing = require("game.landing")
+local upkeep = require("game.upkeep")
 local world = require("game.world")
 local runner = require("wire.runner")
 
@@ -15,7 +18,7 @@ local humans, present = world.humans, world.present
 
 local operation = {}
 
-local SIGHT_YARDS, ARRIVED_YARDS = 120, 30
+local SIGHT_YARDS, MAX_ASIDE_YARDS = 120, 30
 local RECRUITERS = set_of({ "anyone", "guild", "nobody" })
 
 local function read_conduct(given)
@@ -26,10 +29,12 @@ local function read_conduct(given)
     end
     local recruitable_by = given.recruitable_by or "anyone"
     expect(RECRUITERS[recruitable_by], "`recruitable_by` is anyone, guild or nobody")
+    if given.upkeep ~= nil then builds.check(given.upkeep) end
     return {
         intent = given.intent, aggressive = given.aggressive ~= false,
         mount = spell(given.mount), companion = spell(given.companion),
         recruitable_by = recruitable_by,
+        upkeep = given.upkeep and { spec = given.upkeep.spec, quality = given.upkeep.quality },
     }
 end
 
@@ -46,6 +51,8 @@ local function settle(entry, player, wanted, moved)
     entry.post = entry.zone
     conduct.assign(entry, wanted)
     conduct.tend(entry)
+    -- It may have gained a level while nobody kept it up.
+    if not before and player:GetFreeTalentPoints() > 0 then upkeep.note_level(entry) end
     return { who = world.who(entry, player), zone = entry.zone }
 end
 
@@ -61,20 +68,26 @@ local function is_watched(player, entry, map, x, y)
     return false
 end
 
+local function is_numbers(list, count)
+    return is_list(list, function(value) return type(value) == "number" end) and #list == count
+end
+
 local function is_point(point)
-    return is_list(point, function(value) return type(value) == "number" end)
-        and #point == 4 and is_integer(point[1], 0, 65535)
+    return is_numbers(point, 4) and is_integer(point[1], 0, 65535)
+end
+
+local function is_stand(stand)
+    return is_numbers(stand, 3) and stand[1] ^ 2 + stand[2] ^ 2 <= MAX_ASIDE_YARDS ^ 2
 end
 
 local function move(op, entry, player, wanted)
-    local map, x, y, z = unpack(op.point)
+    local map, x, y = unpack(op.point)
     bots.require_idle(entry, player)
     if not op.in_sight and is_watched(player, entry, map, x, y) then
         refuse("busy", "a human would see %s move", entry.name)
     end
-    if not player:Teleport(map, x, y, z, 0) then
-        refuse("failed", "the server refused to move %s there", entry.name)
-    end
+    local has_landed = landing.begin(player, op.point, op.stand)
+        or refuse("failed", "the server refused to move %s there", entry.name)
     entry.arriving = op
     runner.after(runner.WAIT_MS, function()
         if entry.arriving == op then entry.arriving = nil end
@@ -82,7 +95,7 @@ local function move(op, entry, player, wanted)
     return runner.wait(op, function()
         if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
         local arrived = GetPlayerByGUID(entry.guid)
-        if not (arrived and world.is_near(arrived, map, x, y, ARRIVED_YARDS)) then return end
+        if not (arrived and has_landed(arrived)) then return end
         entry.arriving = nil
         return settle(entry, world.look(entry, arrived), wanted, true)
     end, entry.name .. " did not arrive")
@@ -91,6 +104,7 @@ end
 function operation.run(op)
     local wanted = read_conduct(op.conduct)
     expect(op.point == nil or is_point(op.point), "`point` is [map, x, y, z]")
+    expect(op.stand == nil or is_stand(op.stand), "`stand` is [dx, dy, facing], within 30 yards")
     local entry, player = bots.claim(op)
     bots.require_free_of_humans(entry)
     if op.point then return move(op, entry, player, wanted) end

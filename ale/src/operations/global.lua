@@ -8,10 +8,13 @@ local link = require("wire.link")
 local operation = {}
 
 local STOPS_THE_BRIDGE = "it would remove the bridge's own hooks"
+local CUTS_THE_LINK = "it would take the place of the bridge's own request"
 local BARRED = {
     HttpRequest = "without a Lua callback it aborts the server",
     ClearServerEvents = STOPS_THE_BRIDGE, ClearPlayerEvents = STOPS_THE_BRIDGE,
     ClearGroupEvents = STOPS_THE_BRIDGE, ClearAllCreatureEvents = STOPS_THE_BRIDGE,
+    ClearPacketEvents = STOPS_THE_BRIDGE,
+    RealmctlHttpStart = CUTS_THE_LINK, RealmctlHttpOutcome = CUTS_THE_LINK,
 }
 
 function operation.run(op)

@@ -1,22 +1,23 @@
 -- Brings a bot to its build, and repairs it.
 
-local refusals = require("base.refusals")
-local shapes = require("base.shapes")
+local expect = require("base.refusals").expect
+local is_list = require("base.shapes").is_list
 local tables = require("base.tables")
 local bots = require("game.bots")
+local builds = require("game.builds")
 local conduct = require("game.conduct")
 local kit = require("game.kit")
+local training = require("game.training")
+local upkeep = require("game.upkeep")
 local world = require("game.world")
 
-local expect, refuse = refusals.expect, refusals.refuse
-local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_list
 local set_of, unpack = tables.set_of, tables.unpack
 local concat, format, max = table.concat, string.format, math.max
 
 local operation = {}
 
 local NO_XP_GAIN = 0x02000000
-local TALENTS_FROM, MAX_RANKS = 10, 20
+local TALENTS_FROM = 10
 
 local function factory(job)
     return CreatePlayerbotFactory(job.player, job.player:GetLevel(), job.build.quality or 0)
@@ -78,25 +79,27 @@ local function set_talents(job)
     return try_once(job, "talents", describe, function() learn(is_wrong_tab()) end)
 end
 
-local function learn_abilities(job)
-    local player, tried = job.player, job.entry.tried
-    if not (job.apply.basics or job.apply.repair or job.levelled) then return false end
-    local level = player:GetLevel()
+local function is_training(job)
+    return job.apply.basics or job.apply.repair or job.levelled
+end
+
+local function raise_class_skills(job)
+    if not is_training(job) then return false end
+    local level, tried = job.player:GetLevel(), job.entry.tried
     if job.apply.basics or job.levelled or (tried.level or level) ~= level then
-        factory(job):InitSkills()
+        training.raise_class_skills(job.player, factory(job))
         tried.abilities = nil
     end
     tried.level = level
-    local function count() return #player:GetSpells() end
+    return false
+end
+
+-- After the professions, since a trainer's recipes depend on them.
+local function learn_abilities(job)
+    if not is_training(job) then return false end
+    local function count() return training.count_spells(job.player) end
     return try_once(job, "abilities", count, function()
-        local maker = factory(job)
-        maker:InitClassSpells()
-        -- A rank needs the one before it, and each call goes through the trainers' lists once.
-        for _ = 1, MAX_RANKS do
-            local known = count()
-            maker:InitAvailableSpells()
-            if count() == known then break end
-        end
+        training.visit_trainers(job.player, factory(job))
     end)
 end
 
@@ -112,17 +115,18 @@ local function learn_spells(job)
 end
 
 local function raise_skills(job)
-    local player, raised = job.player, false
+    local player, raised, wanted = job.player, false, {}
     for _, skill in ipairs(job.build.skills or {}) do
         local id, step, value, limit = unpack(skill)
+        wanted[id] = true
         local has, has_limit = player:GetPureSkillValue(id), player:GetPureMaxSkillValue(id)
         if has < value or has_limit < limit then
-            player:SetSkill(id, step, max(has, value), max(has_limit, limit))
+            training.set_skill(player, id, step, max(has, value), max(has_limit, limit))
             raised = player:GetPureSkillValue(id) > has
                 or player:GetPureMaxSkillValue(id) > has_limit or raised
         end
     end
-    return raised
+    return job.build.skills and training.drop_surplus_professions(player, wanted) or raised
 end
 
 local function clean_backpack(job)
@@ -153,45 +157,19 @@ local function supply(job)
     if not job.apply.basics then return false end
     local maker = factory(job)
     maker:InitMounts()
-    maker:InitAmmo()
-    maker:InitReagents()
-    maker:InitPet()
+    upkeep.restock(job.player, maker)
     return true
 end
 
 local STEPS = {
     { "level", set_level }, { "xp", hold_xp }, { "talents", set_talents },
-    { "abilities", learn_abilities }, { "spells", learn_spells }, { "skills", raise_skills },
-    { "backpack", clean_backpack }, { "gear", set_gear }, { "basics", supply },
+    { "class skills", raise_class_skills }, { "spells", learn_spells }, { "skills", raise_skills },
+    { "abilities", learn_abilities }, { "backpack", clean_backpack }, { "gear", set_gear },
+    { "basics", supply },
 }
-
-local function is_skill(skill)
-    return is_list(skill, function(value) return is_integer(value, 0, 65535) end)
-        and #skill == 4
-end
-
--- Playerbots uses some of these as array indexes, unchecked.
-local RANGES = {
-    class = { 1, 11 }, level = { 1, 100 }, spec = { 0, 19 }, tab = { 0, 2 }, quality = { 0, 7 },
-}
-local LISTS = { skills = is_skill, spells = is_id, keep_items = is_id }
-
-local function check_build(build)
-    expect(type(build) == "table", "`build` is an object")
-    for field, range in pairs(RANGES) do
-        if build[field] ~= nil and not is_integer(build[field], range[1], range[2]) then
-            refuse("invalid", "`%s` is a whole number from %d to %d", field, range[1], range[2])
-        end
-    end
-    for field, is_item in pairs(LISTS) do
-        if build[field] ~= nil and not is_list(build[field], is_item) then
-            refuse("invalid", "`%s` is malformed", field)
-        end
-    end
-end
 
 function operation.run(op)
-    check_build(op.build)
+    builds.check(op.build)
     expect(is_list(op.apply or {}), "`apply` is a list")
     local entry, player, ai = bots.claim(op)
     local job = {
@@ -209,6 +187,8 @@ function operation.run(op)
         for _, step in ipairs(STEPS) do
             if step[2](job) then value.repaired[#value.repaired + 1] = step[1] end
         end
+        -- A level that was set here has had all that the build wants for it.
+        if job.levelled then entry.growing = false end
         if #value.repaired > 0 then player:SaveToDB() end
     end
     value.who = world.who(entry, player)

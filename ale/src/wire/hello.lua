@@ -24,6 +24,8 @@ function hello.encode()
         playerbots = settings.has_playerbots(), armor = armor.works, raw = settings.allows_raw(),
         protected = armor.names, always_protected = armor.always, hooks = hooks.subscribed(),
         remembers = handover.boots,
+        module = (settings.module()), bot_calls = (settings.bot_calls()),
+        http = settings.module() and "mod-realmctl" or "mod-ale",
     })
 end
 

@@ -2,15 +2,15 @@
 
 local clock = require("base.clock")
 local json = require("base.json")
-local log = require("base.log")
+local complain = require("base.log").complain
 local settings = require("base.settings")
 local set_of = require("base.tables").set_of
 local text = require("base.text")
 local version = require("version")
+local http = require("wire.http")
 local outbox = require("wire.outbox")
 local runner = require("wire.runner")
 
-local complain, safely = log.complain, log.safely
 local BOOT, PROTOCOL = version.BOOT, version.PROTOCOL
 local events, results = outbox.events, outbox.results
 local concat, format, min = table.concat, string.format, math.min
@@ -24,7 +24,7 @@ local MAX_BATCH, MAX_BATCH_BYTES, MAX_REPLY_BYTES = 500, 262144, 2097152
 local REFUSED = set_of({ 400, 413, 422 })
 local CLOSE_WITHIN_MS = 45000
 
-local url, headers
+local url, token
 local request -- the one in flight
 local sent_at, retry_at, abandoned_at = -math.huge, 0, -math.huge
 local failures, more, last_queue, mean_tick_ms = 0, false, nil, nil
@@ -36,6 +36,11 @@ local function fail(topic, message)
     -- The settings are read again, so `reload config` is enough to correct them.
     url = nil
     complain(topic, message)
+end
+
+local function fail_to_reach(cause)
+    fail("silence", format("no answer from %s%s. Start `realmctl serve`, or correct "
+        .. "AzerothAI.Url. Plot armor holds meanwhile.", url, cause and " (" .. cause .. ")" or ""))
 end
 
 local function take_reply(asked, reply)
@@ -53,14 +58,15 @@ local function parse_reply(body)
     return ok and type(reply) == "table" and (reply.boot or reply.ops) and reply
 end
 
-local function on_response(slot, status, body)
-    if not request or request.slot ~= slot then return end
+local function on_response(status, body)
     clock.read()
     local asked = request
     request = nil
     local reply = status == 200 and parse_reply(body)
     if reply then
         take_reply(asked, reply)
+    elseif status == 0 then
+        fail_to_reach(body)
     elseif status == 401 or status == 403 then
         fail("token", format("realmctl at %s refused the token (%d). Set AzerothAI.Token to "
             .. "its ALE_BRIDGE_TOKEN, then run `reload config`.", url, status))
@@ -77,13 +83,6 @@ local function on_response(slot, status, body)
     end
 end
 
--- ALE never releases the callback of a failed request, so a fixed few are used in turn. There
--- are more than its queue can hold, so a late one is never taken for the current one.
-local callbacks, slot = {}, 0
-for index = 1, 32 do
-    callbacks[index] = function(status, body) safely(on_response, index, status, body) end
-end
-
 -- A batch that is sent again holds the same items, so that realmctl can tell it by `seq`.
 local function next_batch(queue)
     local items, bytes = {}, 0
@@ -97,36 +96,39 @@ local function next_batch(queue)
     return concat(items, ",")
 end
 
+local function ask(route, body)
+    http.send(url .. "/api/bridge/ale/" .. route, token, body, on_response)
+end
+
 local function post(route, fields)
-    local body = format('{"protocol":%d,"boot":"%s","tick_ms":%.0f,',
-        PROTOCOL, BOOT, mean_tick_ms) .. fields .. "}"
-    HttpRequest("POST", url .. "/api/bridge/ale/" .. route, body, "application/json", headers,
-        callbacks[slot])
+    ask(route, format('{"protocol":%d,"boot":"%s","tick_ms":%.0f,', PROTOCOL, BOOT, mean_tick_ms)
+        .. fields .. "}")
 end
 
 local function configure()
-    local address, token = settings.endpoint()
-    if address then
-        url, headers = address, { Authorization = "Bearer " .. token }
-    else
+    local address, token_or_problem = settings.endpoint()
+    local problem = not address and token_or_problem .. " in worldserver.conf, then run "
+        .. "`reload config`." or http.objection()
+    if problem then
         retry_at = clock.now + WATCHDOG_MS
-        complain("settings", token .. " in worldserver.conf, then run `reload config`.")
+        complain("settings", problem)
+    else
+        url, token = address, token_or_problem
     end
-    return address
+    return url
 end
 
 local function send(queue)
     if not (url or configure()) then return end
     local items = queue and next_batch(queue)
-    slot, sent_at, more, last_queue = slot % #callbacks + 1, clock.now, false, queue
-    request = { slot = slot, queue = queue, last = queue and queue.batch_end }
+    sent_at, more, last_queue = clock.now, false, queue
+    request = { queue = queue, last = queue and queue.batch_end }
     if queue == events then
         post("event", format('"seq":%.0f,"events":[', queue.first) .. items .. "]")
     elseif queue == results then
         post("result", '"results":[' .. items .. "]")
     else
-        HttpRequest("GET", format("%s/api/bridge/ale/poll?protocol=%d&boot=%s&tick_ms=%.0f",
-            url, PROTOCOL, BOOT, mean_tick_ms), headers, callbacks[slot])
+        ask(format("poll?protocol=%d&boot=%s&tick_ms=%.0f", PROTOCOL, BOOT, mean_tick_ms))
     end
 end
 
@@ -163,8 +165,8 @@ function link.work(tick_ms)
     mean_tick_ms = mean_tick_ms + (tick_ms - mean_tick_ms) * tick_ms / (tick_ms + 1000)
     if request and clock.now >= sent_at + WATCHDOG_MS then
         request, abandoned_at = nil, clock.now
-        fail("silence", format("no answer from %s. Start `realmctl serve`, or correct "
-            .. "AzerothAI.Url. Plot armor holds meanwhile.", url))
+        http.abandon()
+        fail_to_reach()
     end
     if request or link.closed then return end
     if close_by and (runner.backlog() == 0 or clock.now >= close_by) then

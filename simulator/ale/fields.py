@@ -1,0 +1,23 @@
+"""A player's raw update fields. The simulator has only those that are named here."""
+
+from simulator.ale import units  # noqa: F401
+from simulator.ale.binding import U16, U32, BadArgument, method
+from simulator.entities import Player
+
+_FIELDS = {150: "flags", 151: "guild_id", 1021: "free_professions", 1198: "ammo"}
+
+
+def _attribute(index: int) -> str:
+    if index not in _FIELDS:
+        raise BadArgument(1, f"the simulator has no field {index}")
+    return _FIELDS[index]
+
+
+@method
+def GetUInt32Value(player: Player, index: U16) -> int:
+    return int(getattr(player, _attribute(index)))
+
+
+@method
+def SetUInt32Value(player: Player, index: U16, value: U32) -> None:
+    setattr(player, _attribute(index), value)

@@ -1,0 +1,45 @@
+"""The calls of mod-realmctl that are its own. Its bot calls are in `bots.py`."""
+
+from typing import Any
+
+from simulator.ale.binding import U16, method
+from simulator.ale.players import set_skill
+from simulator.entities import Player
+from simulator.transport import HttpRequest
+from simulator.world import World
+
+VERSION = 1
+
+
+@method
+def RealmctlModule(world: World) -> tuple[int, bool]:
+    return VERSION, not world.setup.playerbots_bindings
+
+
+@method
+def RealmctlSetSkill(
+    world: World, player: Player, skill: U16, step: U16, value: U16, limit: U16
+) -> None:
+    set_skill(player, skill, value, limit)
+
+
+@method
+def RealmctlTradeOffer(world: World, player: Player) -> tuple[int, list[list[int]]]:
+    if not (trade := player.trade):
+        return 0, []
+    return trade.money, [[entry, count] for entry, count in trade.items.items()]
+
+
+@method
+def RealmctlHttpStart(world: World, url: str, token: str, json: Any) -> None:
+    headers = {"Authorization": f"Bearer {token}", "Connection": "close"}
+    if json is not None:
+        headers["Content-Type"] = "application/json"
+    body = (json or "").encode(errors="surrogateescape")
+    world.ale.start_request(HttpRequest("GET" if json is None else "POST", url, headers, body))
+
+
+@method
+def RealmctlHttpOutcome(world: World) -> tuple[object, ...]:
+    outcome, world.ale.outcome = world.ale.outcome, ()
+    return outcome
