@@ -4,5 +4,6 @@
 # them), so write only what you want changed.
 zones:
   Westfall: {weight: 3} # three times as popular
+  Elwynn Forest: {max_level: 20} # left to the young
   Duskwood: {faction: alliance, min_level: 18}
   Stranglethorn Vale: {enabled: false} # some peace for the humans

@@ -11,12 +11,13 @@ from reconciler.game.accounts import CHARACTERS_PER_ACCOUNT, account_name, ensur
 from reconciler.game.dump import CreationDate, creation_date
 from reconciler.model.actions import Create, Rotate
 from reconciler.model.catalog import CLASSES, RACES, Faction
+from reconciler.model.day import Intent
 from reconciler.model.inventory import FIRST_LOGIN, Account, Bot, ordinal_of
 from reconciler.model.journal import Json
 from reconciler.model.profile import Profile
 from reconciler.model.world import Character
 from reconciler.plan.looks import looks
-from reconciler.plan.places import birthplace
+from reconciler.plan.places import birthplaces
 from reconciler.plan.profiles import make_profile
 from reconciler.plan.wishes import Wishes
 from reconciler.store import state
@@ -109,14 +110,17 @@ def _open_account(session: Session, name: str, faction: Faction) -> tuple[str, i
     # crash leaves behind is found again by name, and isn't taken for the sign of a restored backup.
     session.ledger.put_account(Account(name, None, faction))
     session.commit()
-    account_id = ensure_account(session.game.auth, name, session.mark)
+    account_id = ensure_account(
+        session.game.auth, name, session.mark, session.game.characters.place
+    )
     session.ledger.put_account(Account(name, account_id, faction if account_id else None))
     return (name, account_id) if account_id else _account_with_room(session, faction)
 
 
 def _dump(session: Session, wishes: Wishes, bot: Bot, profile: Profile, date: CreationDate) -> str:
     blueprint = bot.blueprint
-    zone, point = birthplace(profile, wishes.catalog)
+    zone, points = birthplaces(profile, wishes.catalog)
+    at = session.seating.promise(bot.key, points, Intent.TOWN, blueprint.seed)
     features = ("skin", "face", "hairStyle", "hairColor", "facialStyle")
     values = {
         "account": bot.account,
@@ -126,10 +130,11 @@ def _dump(session: Session, wishes: Wishes, bot: Bot, profile: Profile, date: Cr
         "gender": blueprint.gender,
         "level": blueprint.level,
         **dict(zip(features, looks(blueprint), strict=True)),
-        "map": point.map,
+        "map": at.seat.point.map,
         "zone": zone,
-        "position_x": point.x,
-        "position_y": point.y,
-        "position_z": point.z,
+        "position_x": at.x,
+        "position_y": at.y,
+        "position_z": at.z,
+        "orientation": at.stand[2],
     }
     return session.dump_format.line(values, date)

@@ -22,7 +22,7 @@ from reconciler.plan.builds import build_for, conduct_for
 from reconciler.plan.days import plan_day
 from reconciler.plan.dice import derive
 from reconciler.plan.holding import while_held
-from reconciler.plan.places import landing_point
+from reconciler.plan.places import landing_points
 from reconciler.plan.profiles import load_profile
 from reconciler.plan.wishes import Wishes
 
@@ -202,16 +202,23 @@ class Dispatch:
         intent, zone_id = action.slot
         message = _message("direct", bot)
         if action.teleport:
-            zone = self._wishes.catalog[zone_id]
-            point = landing_point(zone, bot.faction, intent, self._seed(bot))
-            message |= {
-                "point": [point.map, point.x, point.y, point.z],
-                "in_sight": action.in_sight,
-            }
+            message |= self._landing(action, bot, player)
         message["conduct"] = self._conduct(bot, intent, player, zone_id or player.zone)
         context = {"zone": zone_id, "drawn": action.drawn, "stopgap": action.stopgap}
         after = {"intent": intent, "zone": zone_id}
         self._send(action, message, {"zone": player.zone}, after, context, routine=True)
+
+    def _landing(self, action: a.Direct, bot: Bot, player: Player) -> Json:
+        intent, zone_id = action.slot
+        zone, spawns = self._wishes.catalog[zone_id], self._session.game.spawns
+        camps = spawns.camps.get(zone_id, ()) if spawns else ()
+        points = landing_points(zone, bot.faction, intent, player.level, camps)
+        at = self._session.seating.promise(bot.key, points, intent, self._seed(bot))
+        return {
+            "point": [at.seat.point.map, at.x, at.y, at.z],
+            "stand": list(at.stand),
+            "in_sight": action.in_sight,
+        }
 
     def _conduct(self, bot: Bot, intent: str, player: Player, zone_id: int) -> Json:
         profile, zone = self._profile(bot), self._wishes.catalog.get(zone_id)

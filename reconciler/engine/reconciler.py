@@ -52,6 +52,9 @@ class Reconciler:
         wishes = session.wishes
         if wishes is None:
             return
+        # The simulator has no creatures.
+        if session.game.spawns and session.mode == "live":
+            session.game.spawns.read_if_due(session.now)
         if self._plan_is_due(wishes):
             self._replan(wishes)
         if self._acting:

@@ -14,6 +14,7 @@ from reconciler.engine.link import Link, Parcel
 from reconciler.engine.live import LiveView
 from reconciler.engine.observe import live_from_rows, read_roster
 from reconciler.engine.queue import Queue
+from reconciler.engine.seating import Seating
 from reconciler.engine.setbacks import Setbacks
 from reconciler.game.accounts import mark_for
 from reconciler.game.dump import DumpFormat
@@ -50,6 +51,7 @@ class Session:
         self.confirmed: Json = {}
         self.queue = Queue()
         self.setbacks = Setbacks()
+        self.seating = Seating()
         self.roster = Roster()
         self.characters: dict[int, Character] = {}
         #: Accounts that hold a stranger's character, or are gone.
@@ -76,6 +78,7 @@ class Session:
             self.__dict__.pop("dump_format", None)
         self.characters = dict(roster.characters)
         self.roster = replace(roster, characters=self.characters)
+        self.seating.keep_only(self.ledger.bots)
 
     def observed(self) -> Observed:
         roster = replace(self.roster, characters=dict(self.characters))
@@ -148,6 +151,7 @@ class Session:
         op.open = False
         self.mark_state(op, state, detail, journal=journal)
         del self.ledger.operations[op.id], self.busy[op.key]
+        self.seating.conclude(op.key, arrived=state is State.SUCCEEDED)
         # The journal has all of a planned operation. Others may be asked for again by their key.
         if op.entry.actor == RECONCILER and not op.entry.routine:
             self.ledger.changes.operations[op.id] = None

@@ -18,6 +18,8 @@ from sqlalchemy import (
 )
 
 from reconciler.database import Database, many_rows
+from reconciler.game.accounts import placed
+from reconciler.game.spawns import Spawns
 from reconciler.model.world import Character, Roster
 
 Mode = Literal["live", "simulation"]
@@ -41,16 +43,18 @@ _is_friend = _social.c.flags.bitwise_and(_FRIEND) != 0
 
 
 class Game:
-    def __init__(self, auth: Database, characters: Database) -> None:
+    def __init__(self, auth: Database, characters: Database, world: Database | None = None) -> None:
         self.auth = auth
         self.characters = characters
+        self.spawns = Spawns(world) if world else None
 
     def mode(self) -> Mode:
         with self.characters.reading() as db:
             return "simulation" if inspect(db).has_table("simulation") else "live"
 
-    def roster(self, mark: str, realm_id: int | None) -> Roster:
-        """`mark` is a LIKE pattern, escaped with a slash, for the accounts that we made."""
+    def roster(self, mark: str, realm_id: int | None, any_store: bool = False) -> Roster:
+        """`mark` is a LIKE pattern, escaped with a slash, for the accounts that we made, or that
+        `any_store` made for a characters database of this name."""
         with self.characters.reading() as db:
             rows = {row.guid: row for row in self._characters(db)}
             forbidden = {
@@ -60,8 +64,7 @@ class Game:
             friends = db.execute(select(_social.c.guid, _social.c.friend).where(_is_friend))
             friendships = [(guid, friend) for guid, friend in friends]
         with self.auth.reading() as db:
-            ours = select(_marks.c.username, _marks.c.id).where(_marks.c.reg_mail.like(mark, "/"))
-            marked = dict(db.execute(ours).all())
+            marked = self._marked(db, mark, any_store, rows.values())
             started = select(func.max(_uptime.c.starttime))
             if realm_id is not None:
                 started = started.where(_uptime.c.realmid == realm_id)
@@ -88,6 +91,26 @@ class Game:
     def close(self) -> None:
         self.auth.close()
         self.characters.close()
+        if self.spawns:
+            self.spawns.world.close()
+
+    def _marked(
+        self, auth: Connection, mark: str, any_store: bool, rows: Collection[Character]
+    ) -> dict[str, int]:
+        """Realms can share the auth database, with characters databases of one name on two hosts.
+
+        So an account that wasn't made for this host, and holds no character here, may be another
+        realm's. It is still ours if it has our store's id and no other realm runs: we have moved.
+        """
+        stamp, here = _marks.c.reg_mail, placed("", self.characters.place)
+        matches = stamp.like(mark, "/") | stamp.like(mark + ":".ljust(len(here), "_"), "/")
+        found = auth.execute(select(_marks).where(matches)).all()
+        doubtful = {each.id for each in found if not each.reg_mail.endswith(here)}
+        realms = select(func.count(_uptime.c.realmid.distinct()))
+        if doubtful and (any_store or (auth.scalar(realms) or 0) > 1):
+            theirs = doubtful - {row.account for row in rows}
+            found = [each for each in found if each.id not in theirs]
+        return {each.username: each.id for each in found}
 
     def _where(self, condition: ColumnElement[bool]) -> list[Character]:
         with self.characters.reading() as db:

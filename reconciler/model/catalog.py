@@ -100,7 +100,7 @@ PointKind = Literal["inn", "town", "start", "graveyard", "wild"]
 
 @dataclass(frozen=True, slots=True)
 class Point:
-    """Somewhere to stand. A wild point can be near hostile creatures or the other faction."""
+    """Somewhere to stand. Nobody is put at one whose faction is unknown."""
 
     name: str
     kind: PointKind
@@ -109,6 +109,8 @@ class Point:
     x: float
     y: float
     z: float
+    #: Of the creatures to fight around it; None where none are known.
+    level: int | None = None
 
     def welcomes(self, faction: Faction) -> bool:
         return self.faction in ("both", faction.value)
@@ -132,12 +134,18 @@ class Zone:
     min_bots: int = 0
     #: The zone that a sub-area lies in, which is what the server reports for anyone there.
     parent: int | None = None
+    max_level: int = MAX_LEVEL
+    #: The band by which a profile picks its favourite. A seed must always give the same character,
+    #: so this stays as it is when the catalog's `levels` are corrected.
+    liked_at: Levels | None = None
+    #: The realm file wrote its points, so no others may be used.
+    own_points: bool = False
 
     def open_to(self, faction: Faction) -> bool:
         return self.faction in (None, faction)
 
     def sub_area(self, area_id: int, name: str, points: tuple[Point, ...]) -> "Zone":
-        """A part of this zone, with its faction, levels and minimum level."""
+        """A part of this zone, with its faction, levels and level limits."""
         return replace(
             self, id=area_id, name=name, kind="area", points=points, min_bots=0, parent=self.id
         )
@@ -186,6 +194,7 @@ def _zones() -> dict[int, Zone]:
     points: dict[int, list[Point]] = {}
     for zone, *point in _DATA["points"]:
         points.setdefault(zone, []).append(Point(*point))
+    rows = _DATA["zones"]
     zones = {
         id_: Zone(
             id_,
@@ -198,8 +207,9 @@ def _zones() -> dict[int, Zone]:
             min_level,
             enabled,
             tuple(points[id_]),
+            liked_at=liked and Levels(*liked),
         )
-        for id_, name, map_, kind, region, faction, levels, min_level, enabled in _DATA["zones"]
+        for id_, name, map_, kind, region, faction, levels, min_level, enabled, liked in rows
     }
     for id_, name, parent in _DATA["sub_areas"]:
         starts = tuple(point for point in points[parent] if point.kind == "start")

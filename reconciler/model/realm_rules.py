@@ -39,6 +39,7 @@ class Finding(NamedTuple):
 def broken_rules(realm: Realm) -> Iterator[Finding]:
     zones = realm.catalog()
     yield from _zone_edits(realm)
+    yield from _level_limits(realm, zones)
     for name, recipe in realm.recipes.items():
         yield from _character(realm, zones, ("recipes", name), recipe)
     for name in realm.identities:
@@ -84,6 +85,18 @@ def _zone_edits(realm: Realm) -> Iterator[Finding]:
                 (*at, "parent"),
                 f"area {edit.parent} is not a zone of the built-in catalog",
                 "name the zone that this sub-area lies in",
+            )
+
+
+def _level_limits(realm: Realm, zones: Mapping[int, Zone]) -> Iterator[Finding]:
+    for area, edit in realm.zones.items():
+        zone = zones.get(area)
+        if zone and (edit.min_level or edit.max_level) and zone.max_level < zone.min_level:
+            yield Finding(
+                ("zones", area, "max_level" if edit.max_level else "min_level"),
+                f"{zone.name}'s max_level, {zone.max_level}, is below its min_level, "
+                f"{zone.min_level}",
+                "raise the first or lower the second; `enabled: false` closes a zone to everyone",
             )
 
 
@@ -140,6 +153,15 @@ def _character(
     for field in _ZONE_FIELDS:
         if (area := getattr(who, field)) is not None:
             yield from _place((*at, field), area, zones.get(area), race.faction if race else None)
+    pinned = zones.get(who.zone or 0)
+    if pinned and level > pinned.max_level:
+        yield Finding(
+            (*at, "zone"),
+            f"{pinned.name} is closed above level {pinned.max_level}, "
+            f"but `zone` keeps this character there at level {level}",
+            "choose another zone, or raise its max_level",
+            warning=True,
+        )
 
 
 def _place(at: KeyPath, area: int, zone: Zone | None, side: Faction | None) -> Iterator[Finding]:

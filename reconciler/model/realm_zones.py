@@ -48,6 +48,7 @@ class ZoneEdit(Section):
     faction: Side | None = None
     levels: Band | None = None
     min_level: Level | None = None
+    max_level: Level | None = None
     weight: Weight | None = None
     min_bots: Target | None = None
     name: Label | None = None
@@ -58,7 +59,10 @@ class ZoneEdit(Section):
         changes: dict[str, Any] = {name: value for name, value in self if value is not None}
         if self.faction:
             changes["faction"] = None if self.faction == "both" else Faction(self.faction)
+        if self.levels:
+            changes["liked_at"] = self.levels
         if self.points:
+            changes["own_points"] = True
             changes["points"] = tuple(
                 Point(self.name or zone.name, at.kind, at.faction, zone.map, at.x, at.y, at.z)
                 for at in self.points

@@ -16,7 +16,8 @@ from reconciler.plan.dice import Dice, derive
 from reconciler.plan.profiles import make_profile
 from reconciler.plan.wishes import Wishes
 
-#: After a restart with these, Playerbots has let go of its random bots.
+#: After a restart with these, Playerbots has let go of its random bots. Advice passes them through
+#: `PlayerbotsSettings.keyed`, which gives each the prefix that the server reads.
 RANDOM_BOTS_OFF = (
     ("AiPlayerbot.RandomBotAutologin", "0"),
     ("AiPlayerbot.MinRandomBots", "0"),
@@ -51,6 +52,8 @@ class RandomBotManager:
     prefix: str
     #: It runs now, or will at the next start, and then takes spare accounts as it needs them.
     is_on: bool
+    #: The setting that erases every account with the prefix, as this server spells it.
+    erasing_key: str = "DeleteRandomBotAccounts"
 
     @classmethod
     def of(

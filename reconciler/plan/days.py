@@ -26,6 +26,10 @@ _BLOCK_HOURS = {
 _LOTS = 8192
 # A region that the profile leaves out still beats having nowhere to go.
 _LAST_RESORT = 1e-30
+# A zone with nothing to fight is for when no other in the profile's regions has anything.
+_NO_PREY = 1e-6
+#: Visits to an outgrown starting zone halve with so many levels.
+_HOMESICK_LEVELS = 10
 
 #: Weights by zone id.
 _Choices = dict[int, float]
@@ -64,8 +68,8 @@ def catalog_basis(catalog: Mapping[int, Zone]) -> str:
     """A digest of all that day plans take from the catalog."""
     parts = [
         f"{zone.id} {zone.kind} {zone.parent} {zone.region} {zone.faction} {zone.levels} "
-        f"{zone.min_level} {zone.enabled} {float(zone.weight)} "
-        f"{sorted({(point.kind, point.faction) for point in zone.points})}"
+        f"{zone.min_level} {zone.max_level} {zone.enabled} {float(zone.weight)} "
+        f"{sorted({(point.kind, point.faction, point.level or 0) for point in zone.points})}"
         for zone in catalog.values()
     ]
     return f"{derive(*sorted(parts)):014x}"
@@ -109,26 +113,36 @@ def _choices(
                 * (daring if dangerous else 1.0)
             )
             ** flatten
-            for zone, weight, dangerous, _ in places
+            for zone, weight, dangerous, _, _ in places
             if zone.id not in avoid
         }
 
     capitals, suitable, outgrown = destinations(catalog, profile.faction, level)
     field, cities = weigh(suitable), weigh(capitals)
-    visit = weigh([place for place in outgrown if place.zone.id == profile.home_zone])
+    at_home = weigh([place for place in outgrown if place.zone.id == profile.home_zone])
+    visit = {zone: weight * _pull(catalog[zone], level) for zone, weight in at_home.items()}
     wander = field | {zone: weight / 4 for zone, weight in visit.items()}
     town = {p.zone.id: field[p.zone.id] / 4 for p in suitable if p.has_inn and p.zone.id in field}
     town |= {zone: weight / 2 for zone, weight in cities.items()}
     for zone, weights in ((profile.home_zone, field | visit), (profile.capital, cities)):
         if zone in weights:
             town[zone] = weights[zone] * 2
+    barren = {place.zone.id for place in suitable if not place.has_prey}
     field = field or weigh(outgrown) or cities
+    hunt = {zone: weight * (_NO_PREY if zone in barren else 1) for zone, weight in field.items()}
     return {
-        Intent.QUEST: field,
-        Intent.GRIND: field,
+        Intent.QUEST: hunt,
+        Intent.GRIND: hunt,
         Intent.WANDER: wander or field,
         **dict.fromkeys(SETTLED, town or field),
     }
+
+
+def _pull(home: Zone, level: int) -> float:
+    """A crowd of veterans spoils a starting zone for those who start there."""
+    if home.levels is None or home.levels.low > 1:
+        return 1.0
+    return float(0.5 ** ((level - home.levels.high) / _HOMESICK_LEVELS))
 
 
 def _rendezvous(choices: _Choices, first_lot: int) -> int:

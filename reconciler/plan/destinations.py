@@ -1,11 +1,12 @@
 """The zones that are open to a faction at a level, weighted by how well they suit it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from reconciler.model.catalog import Faction, Zone
-from reconciler.plan.places import LEVEL_REACH, may_visit
+from reconciler.plan.places import LEVEL_REACH, has_prey, may_visit
 
 _UNKNOWN_BAND = 0.05
 _OFF_BAND = 0.2
@@ -18,6 +19,8 @@ class Destination(NamedTuple):
     #: Its band begins above the level.
     dangerous: bool
     has_inn: bool
+    #: There is something to fight at this level.
+    has_prey: bool
 
 
 class Destinations(NamedTuple):
@@ -38,7 +41,17 @@ def destinations(catalog: Mapping[int, Zone], faction: Faction, level: int) -> D
     return _destinations(_Zones(catalog.values()), faction, level)
 
 
-@lru_cache(maxsize=256)
+def favourites(catalog: Mapping[int, Zone], faction: Faction, level: int) -> Destinations:
+    """The same, by the bands at which zones are liked."""
+    return _destinations(_as_liked(_Zones(catalog.values())), faction, level)
+
+
+@lru_cache(maxsize=4)
+def _as_liked(zones: _Zones) -> _Zones:
+    return _Zones(replace(zone, levels=zone.liked_at) for zone in zones)
+
+
+@lru_cache(maxsize=512)
 def _destinations(zones: _Zones, faction: Faction, level: int) -> Destinations:
     capital_ids = {zone.id for zone in zones if zone.kind == "capital"}
     capitals, suitable, outgrown = [], [], []
@@ -46,7 +59,7 @@ def _destinations(zones: _Zones, faction: Faction, level: int) -> Destinations:
         if zone.weight == 0 or not may_visit(zone, faction, level):
             continue
         has_inn = any(point.kind == "inn" and point.welcomes(faction) for point in zone.points)
-        plain = Destination(zone, zone.weight, False, has_inn)
+        plain = Destination(zone, zone.weight, False, has_inn, has_prey(zone, faction, level))
         if (zone.parent or zone.id) in capital_ids:
             capitals.append(plain)
         elif zone.levels is None:
@@ -57,5 +70,5 @@ def _destinations(zones: _Zones, faction: Faction, level: int) -> Destinations:
             suitable.append(plain)
         else:
             dangerous = level < zone.levels.low
-            suitable.append(Destination(zone, zone.weight * _OFF_BAND, dangerous, has_inn))
+            suitable.append(plain._replace(weight=zone.weight * _OFF_BAND, dangerous=dangerous))
     return Destinations(tuple(capitals), tuple(suitable), tuple(outgrown))

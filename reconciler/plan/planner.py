@@ -18,6 +18,7 @@ from reconciler.model.in_flight import InFlight
 from reconciler.model.inventory import Bot, Inventory
 from reconciler.model.plan import HELD_EARLIER, Blocked, Hold, Plan, PoolCount
 from reconciler.model.realm import PoolId
+from reconciler.model.server_build import GET_BOT_CALLS
 from reconciler.model.world import Observed
 from reconciler.plan import guards
 from reconciler.plan.census import Census
@@ -31,7 +32,7 @@ from reconciler.plan.targets import Goal, goals
 from reconciler.plan.wishes import Wishes
 
 NO_BINDINGS = "this build of ALE has no Playerbots bindings, so it can't log in a bot"
-REBUILD = "rebuild the worldserver with mod-playerbots and a mod-ale of August 2026 or later"
+REBUILD = GET_BOT_CALLS
 _NAMED_IN_A_NOTE = 5
 
 

@@ -20,7 +20,7 @@ from reconciler.model.errors import RealmctlError
 from reconciler.model.profile import PROFILE_VERSION, Profile, Traits
 from reconciler.model.realm_identity import Recipe, Recruiter
 from reconciler.plan import stories
-from reconciler.plan.destinations import destinations
+from reconciler.plan.destinations import favourites
 from reconciler.plan.dice import Dice, derive
 
 _SMITH, _LEATHER, _ALCHEMY, _HERBS, _MINING, _TAILOR = 164, 165, 171, 182, 186, 197
@@ -199,7 +199,7 @@ def _favourite_zone(
     dice: Dice, blueprint: Blueprint, regions: Mapping[Region, float], catalog: Mapping[int, Zone]
 ) -> int:
     race = RACES[blueprint.race]
-    open_to_it = destinations(catalog, race.faction, blueprint.level)
+    open_to_it = favourites(catalog, race.faction, blueprint.level)
     places = open_to_it.suitable or open_to_it.outgrown
     anywhere = {place.zone.id: place.weight for place in places}
     liked = {

@@ -9,7 +9,7 @@ from reconciler.model.day import STAY, Intent, Slot
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Bot, Inventory
 from reconciler.model.plan import ZoneCount
-from reconciler.model.world import BOT, DEAD, PAUSED, WITH_HUMAN
+from reconciler.model.world import BOT, DEAD, PAUSED, WITH_HUMAN, Player
 from reconciler.plan.director import Post, direct, zones_in_demand
 from reconciler.plan.draft import Draft
 
@@ -60,6 +60,7 @@ def _read_days(draft: Draft, inventory: Inventory) -> tuple[list[Action], list[P
     posts = []
     owned, days, staggered = census.owned, inventory.days, into_hour < STAGGER_S
     everyone, is_due = bool(zones_in_demand(draft)), _check_is_due(draft)
+    limits = {zone.id: zone.max_level for zone in wishes.catalog.values()}
     for key, player in census.online.items():
         if player.flags & _WHO_COMMANDS != BOT or key in changing:
             continue
@@ -69,10 +70,21 @@ def _read_days(draft: Draft, inventory: Inventory) -> tuple[list[Action], list[P
         if day is None or day.date != date or day.basis != basis:
             to_plan.append(PlanDay(key, bot.name, bot.pool, "it has no current plan", date, basis))
             continue
+        limit = limits.get(day.slots[hour].zone, player.level)
+        if player.level > limit and _must_leave(draft, bot, player, limit):
+            reason = "it has passed its zone's max_level"
+            to_plan.append(PlanDay(key, bot.name, bot.pool, reason, date, basis))
+            continue
         own = duty.errand if duty.errand and duty.errand_until > now else day.slots[hour]
         if everyone or duty.doing != own or is_due(bot, duty):
             posts.append(Post(key, bot, player, duty, own))
     return to_plan, posts
+
+
+def _must_leave(draft: Draft, bot: Bot, player: Player, limit: int) -> bool:
+    """Only if a new plan would take it elsewhere, or it would be planned for ever."""
+    written = draft.wishes.written(bot)
+    return not (written and written.zone) and draft.wishes.intended_level(bot, player.level) > limit
 
 
 def _date_and_hour(local: datetime) -> tuple[str, int]:

@@ -63,6 +63,7 @@ def _built_in(zone_id: int, fields: set[str]) -> dict[str, object]:
         "faction": str(zone.faction or "both"),
         "levels": zone.levels and str(zone.levels),
         "min_level": zone.min_level,
+        "max_level": zone.max_level,
         "weight": zone.weight,
         "min_bots": zone.min_bots,
     }

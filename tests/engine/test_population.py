@@ -136,17 +136,17 @@ def test_an_incomplete_day_is_replaced_and_old_ones_are_removed(rig):
 
 def test_a_failed_move_picks_another_destination(rig, monkeypatch):
     from simulator import lifecycle
+    from simulator.gamedata import zone_at
 
     rig.apply(UTC + "pools: {alliance: {persistent: {target: 1, levels: {30: 1}}}}")
     ((name, day),) = days(rig).items()
     hour = next(h for h in range(13, 24) if top(day.slots[h].zone) != top(day.slots[h - 1].zone))
     closed = day.slots[hour].zone
-    points = {(p.map, round(p.x)) for p in ZONES[closed].points}
     teleport = lifecycle.teleport
     monkeypatch.setattr(
         lifecycle,
         "teleport",
-        lambda player, to: (to.map, round(to.x)) not in points and teleport(player, to),
+        lambda player, to: zone_at(to) != top(closed) and teleport(player, to),
     )
     rig.skip((hour - 12) * 3600 + STAGGER_S)
     rig.skip(60)

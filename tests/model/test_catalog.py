@@ -62,3 +62,20 @@ zones:
     assert (zones[42].faction, zones[42].min_level) == (Faction.ALLIANCE, 18)
     assert (zones[42].parent, zones[42].min_bots, zones[42].points[0].z) == (10, 0, 3)
     assert zones[94].min_level == 25
+
+
+def test_bands_are_playerbots_zone_brackets():
+    # From playerbots.conf.dist: Blasted Lands, Terokkar, Stranglethorn, the Storm Peaks.
+    brackets = {4: (52, 57), 3519: (62, 73), 33: (32, 47), 67: (77, 80)}
+    assert {zone: ZONES[zone].levels for zone in brackets} == brackets
+    assert {ZONES[race.home_zone].levels for race in RACES.values()} == {(1, 12)}
+
+
+def test_the_creatures_at_a_point_fit_its_zones_band():
+    for zone in ZONES.values():
+        for point in zone.points:
+            assert not point.level or zone.levels.low - 5 <= point.level <= zone.levels.high + 1
+
+
+def test_a_sub_area_is_closed_with_its_zone():
+    assert realm_of("zones: {Eversong Woods: {max_level: 20}}").catalog()[3431].max_level == 20

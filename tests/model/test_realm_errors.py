@@ -68,6 +68,8 @@ ERRORS = {
     "zone": ("zones: {^Stranglethorn: {weight: 1}}", "'Stranglethorn Vale'"),
     "new area": ("zones: {^9999: {weight: 1}}", "name, parent and points"),
     "capital changes sides": ("zones: {Orgrimmar: {faction: ^alliance}}", "guards"),
+    "zone limits": ("zones: {Westfall: {min_level: 20, max_level: ^19}}", "below its min_level"),
+    "built-in minimum": ("zones: {Nagrand: {max_level: ^50}}", "min_level, 58"),
     "band": ("zones: {Westfall: {levels: ^20-10}}", "low-high"),
     "level limits": ("loader: {min_level: ^30, max_level: 20}", "above loader.max_level"),
     "other faction's race": (
@@ -132,6 +134,10 @@ WARNINGS = {
     "drained": (pool(f"target: 9, {WINDOW % 1}") + "\nloader: {surplus: drain}", None),
     "not lower": (pool("target: 9, when_empty: {target: 9}"), None),
     "disabled zone": (orc("zone: Wintergrasp"), "is disabled"),
+    "pinned above max_level": (
+        orc("level: 21, zone: Durotar") + "\nzones: {Durotar: {max_level: 20}}",
+        "closed above level 20",
+    ),
 }
 
 

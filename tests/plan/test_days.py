@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from reconciler.model.catalog import ZONES, Faction, Levels
+from reconciler.model.catalog import RACES, ZONES, Faction, Levels
 from reconciler.model.day import STAY, Day, Intent, Slot, blocks, decode_slots, encode_slots
 from reconciler.plan.days import catalog_basis, plan_day
 from reconciler.plan.places import may_visit
@@ -67,9 +67,28 @@ def test_hours_follow_the_written_activities():
     assert {slot.intent for slot in year(dwarf(activities={"rest": 0.1}))} == {Intent.REST}
 
 
-def test_town_hours_favour_the_capital_and_an_outgrown_home():
-    visits = zones_of(year(dwarf(level=70)), {Intent.TOWN})
-    assert {zone for zone, _ in visits.most_common(2)} == {IRONFORGE, DUN_MOROGH}
+@pytest.mark.parametrize("level,home", [(20, DUN_MOROGH), (70, LOCH_MODAN)])
+def test_town_hours_favour_the_capital_and_an_outgrown_home(level, home):
+    visits = zones_of(year(dwarf(level=level, home_zone=home)), {Intent.TOWN})
+    assert {zone for zone, _ in visits.most_common(2)} == {IRONFORGE, home}
+
+
+def test_veterans_are_seldom_in_a_starting_zone():
+    starting = {race.home_zone for race in RACES.values()}
+    hours = [slot.zone in starting for bot in CROWD if bot.level >= 70 for slot in day(bot)]
+    assert sum(hours) / len(hours) < 0.02
+
+
+def test_max_level_closes_a_zone_to_higher_bots_even_at_home():
+    catalog = edited(DUN_MOROGH, max_level=20)
+    assert DUN_MOROGH in zones_of(year(dwarf(level=20), catalog), set(Intent))
+    assert DUN_MOROGH not in zones_of(year(dwarf(level=21), catalog), set(Intent))
+    assert {slot.zone for slot in day(dwarf(), closed_world() | {1: catalog[1]})} == {STAY}
+
+
+def test_a_band_that_the_file_writes_is_believed():
+    catalog = edited(DUSKWOOD, levels=Levels(70, 80), weight=50)
+    assert DUSKWOOD in zones_of(year(dwarf(level=75), catalog))
 
 
 def test_adventures_stay_in_the_written_regions():
@@ -95,6 +114,7 @@ EDITS = {
     "lighter": {"weight": 0.1},
     "given to the horde": {"faction": Faction.HORDE},
     "closed to the young": {"min_level": 30},
+    "closed to the old": {"max_level": 22},
 }
 
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 from dataclasses import replace
 
@@ -44,7 +45,9 @@ def test_every_generated_profile_is_whole_and_survives_storage():
     for profile in crowd(400):
         favourite = ZONES[profile.favourite_zone]
         assert favourite.kind != "capital"
-        assert may_visit(favourite, profile.faction, profile.level)
+        assert may_visit(
+            replace(favourite, levels=favourite.liked_at), profile.faction, profile.level
+        )
         assert profile.favourite_region == favourite.region
         assert [PROFESSIONS[skill].primary for skill in set(profile.professions)] == [True, True]
         assert all(0 <= trait <= 1 for trait in profile.personality)
@@ -136,3 +139,8 @@ def test_a_profile_is_shown_with_names_for_its_ids():
     assert (shown["zone"], shown["zone_id"]) == ("Loch Modan", LOCH_MODAN)
     assert shown["professions"] == ["Blacksmithing", "Mining", "Fishing"]
     assert profile_json(dwarf(), ZONES)["zone"] is None
+
+
+def test_a_seed_gives_the_profile_that_it_gave_in_the_first_release():
+    text = "".join(profile.to_json() for profile in crowd(400))
+    assert hashlib.sha256(text.encode()).hexdigest().startswith("dfa557a3bbd188e4")
