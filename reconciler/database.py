@@ -1,8 +1,11 @@
 """Connections to MySQL or SQLite that always time out, and fail with the cause and the fix."""
 
+import hashlib
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,7 @@ _ROWS_AT_ONCE = 500
 
 _GRANT = "grant what sql/grants lists for this user; `realmctl doctor` says what is missing"
 _UNREACHABLE = "start MySQL, or correct the address in {setting}"
+_LOGIN_REFUSED = (1045, 1698)
 _HINTS = {
     **dict.fromkeys((2002, 2003, 2006, 2013), _UNREACHABLE),
     1044: _GRANT,
@@ -54,6 +58,17 @@ class Database:
     def name(self) -> str:
         return Path(self.url.database or "").name
 
+    @cached_property
+    def place(self) -> str:
+        """Eight characters that tell this database from one of the same name on another host."""
+        if self.is_mysql:
+            with self.reading() as db:
+                known = db.exec_driver_sql("SHOW VARIABLES LIKE 'server_uuid'").first()
+            where = known[1] if known else f"{self.url.host}:{self.url.port}"
+        else:
+            where = Path(self.url.database or "").resolve().as_uri()
+        return hashlib.sha256(where.encode()).hexdigest()[:8]
+
     @property
     def is_missing_file(self) -> bool:
         return not self.is_mysql and not Path(self.url.database or "").is_file()
@@ -87,9 +102,14 @@ class Database:
     def _explain(self, error: DBAPIError) -> DatabaseError:
         details = error.orig.args if error.orig and error.orig.args else (0, "no reply")
         hint = _HINTS.get(details[0], "`realmctl doctor` checks {setting} and the rest")
-        where = self.url.set(query={}).render_as_string(hide_password=True)
+        where, cause = self.url.database, str(details[-1])
+        if self.is_mysql:
+            # In an address that was mistyped, the user or the database may be part of the password.
+            where = f"of {self.setting} at {self.url.host}:{self.url.port or 3306}"
+        if details[0] in _LOGIN_REFUSED:
+            cause = re.sub(r"user '.*'@", "user at ", cause)
         return DatabaseError(
-            f"can't use the database {where}: {details[-1]}", hint.format(setting=self.setting)
+            f"can't use the database {where}: {cause}", hint.format(setting=self.setting)
         )
 
 

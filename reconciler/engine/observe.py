@@ -56,7 +56,7 @@ def read_roster(
 ) -> Roster:
     # A backup from before the first account has lost the store's id too.
     known_id = store_id if inventory.accounts else None
-    return game.roster(mark_pattern(known_id, game.characters.name), realm_id)
+    return game.roster(mark_pattern(known_id, game.characters.name), realm_id, known_id is None)
 
 
 def look(game: Game, store: Store, now: float) -> Sight:

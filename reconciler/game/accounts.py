@@ -32,18 +32,24 @@ def mark_for(store_id: str, characters_db: str) -> str:
     return f"realmctl:{store_id}:{characters_db}"
 
 
+def placed(mark: str, place: str) -> str:
+    """The mark, with the `place` of its characters database. An account may have either form."""
+    return f"{mark}:{place}"
+
+
 def mark_pattern(store_id: str | None, characters_db: str) -> str:
     """A LIKE pattern for our mark; with no id, for any store's that served a database so named."""
     escaped = "".join(f"/{c}" if c in "/%_" else c for c in characters_db)
     return mark_for(store_id or "%", escaped)
 
 
-def ensure_account(auth: Database, name: str, mark: str) -> int | None:
+def ensure_account(auth: Database, name: str, mark: str, place: str = "") -> int | None:
     """The id of our account of that name, made if need be. None if someone else has the name."""
+    written = placed(mark, place) if place else mark
     find = select(_account.c.id, _account.c.reg_mail).where(_account.c.username == name)
     with auth.writing() as db:
         if found := db.execute(find).first():
-            return int(found.id) if found.reg_mail == mark else None
+            return int(found.id) if found.reg_mail in (mark, written) else None
         salt = secrets.token_bytes(32)
         db.execute(
             insert(_account).values(
@@ -51,7 +57,7 @@ def ensure_account(auth: Database, name: str, mark: str) -> int | None:
                 salt=salt,
                 verifier=verifier(name, secrets.token_hex(8), salt),
                 expansion=_WRATH,
-                reg_mail=mark,
+                reg_mail=written,
             )
         )
         account_id = int(db.execute(find).one().id)
