@@ -6,6 +6,7 @@ the shell and from `.env`. It works on YAML nodes, since they keep their line an
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -17,6 +18,7 @@ from reconciler.game.textfile import read_assignments, read_text
 from reconciler.model.errors import RealmctlError
 
 BASE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
+CONF_FOLDER = PurePosixPath("/azerothcore/env/dist/etc")
 
 _NULL = "tag:yaml.org,2002:null"
 _CHECK = "`docker compose config` says what is wrong with it"
@@ -32,6 +34,12 @@ class Service:
     variables: Mapping[str, Option]
     ports: Mapping[int, tuple[str, int]]
     mounts: Mapping[PurePosixPath, Path]
+    has_profile: bool = False
+
+    @property
+    def up(self) -> str:
+        """The command that starts it anew. One under `profiles` starts only when it is named."""
+        return "docker compose up -d" + f" {self.name}" * self.has_profile
 
     def published(self, port: int) -> tuple[str, int] | None:
         """The address on this machine that leads to one of the container's ports."""
@@ -66,14 +74,54 @@ class Compose:
             return base.with_suffix(f".override{base.suffix}")
         return self.files[-1]
 
-    def worldserver(self) -> Service:
-        names = [name for name in self._layers if "worldserver" in name.lower()]
-        if "ac-worldserver" not in names and len(names) != 1:
-            raise RealmctlError(
-                f"{self.files[0]} has {len(names) or 'no'} worldserver services",
-                "name the compose file that defines ac-worldserver",
-            )
-        return self._service("ac-worldserver" if "ac-worldserver" in names else names[0])
+    def worldservers(self) -> list[str]:
+        """The services that are called so, or whose image or build target is."""
+
+        def words(name: str) -> Iterator[object]:
+            yield name
+            for layer in self._layers[name]:
+                target = _entries(layer.keys.get("build")).get("target")
+                nodes = (layer.keys.get("image"), layer.keys.get("container_name"), target)
+                yield from (node.value for node in nodes if isinstance(node, ScalarNode))
+
+        return [n for n in self._layers if any("worldserver" in str(w).lower() for w in words(n))]
+
+    def mounting(self, file: Path) -> list[str]:
+        """The worldservers that mount a file most closely: a whole checkout counts for less, and
+        for nothing where another folder is mounted over the configuration."""
+        depths: dict[str, int] = {}
+        for name in self.worldservers():
+            with suppress(RealmctlError):
+                mounts = dict(self._mounts(name))
+                covered = CONF_FOLDER.parents if CONF_FOLDER in mounts else ()
+                sources = [path.resolve() for at, path in mounts.items() if at not in covered]
+                if around := [len(s.parts) for s in sources if file.resolve().is_relative_to(s)]:
+                    depths[name] = max(around)
+        return [name for name, depth in depths.items() if depth == max(depths.values())]
+
+    def worldserver(self, name: str | None = None, conf: Path | None = None) -> Service:
+        """The service of that name, or else the one that mounts `conf`, or else the usual one."""
+        every = self.worldservers()
+        if name is None:
+            named = [each for each in every if "worldserver" in each.lower()]
+            usual = [each for each in every if each == "ac-worldserver"]
+            choices = (self.mounting(conf) if conf else [], usual, named, every)
+            name = next((names[0] for names in choices if len(names) == 1), None)
+        elif name not in self._layers:
+            raise self.which(f"{self.files[0]} has no service {name}")
+        if name is None:
+            raise self.which(f"{self.files[0]} has {len(every) or 'no'} worldserver services")
+        return self._service(name)
+
+    def which(self, doubt: str) -> RealmctlError:
+        """Asks the operator which service is meant."""
+        if not (names := self.worldservers() or list(self._layers)):
+            return RealmctlError(doubt, "name the compose file that defines the worldserver")
+        return RealmctlError(
+            doubt,
+            f"choose among {', '.join(names)}: with `realmctl init --service NAME`, or after "
+            "that with REALMCTL_COMPOSE_SERVICE",
+        )
 
     def find(self, host: str) -> Service | None:
         """The service that another container reaches under this host name."""
@@ -89,6 +137,7 @@ class Compose:
             variables=self._variables(name),
             ports=dict(self._ports(name)),
             mounts=dict(self._mounts(name)),
+            has_profile=any(self._items(name, "profiles")),
         )
 
     def _nodes(self, service: str, key: str) -> list[tuple[Path, Node]]:

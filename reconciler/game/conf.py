@@ -1,11 +1,12 @@
 """The configuration that a worldserver runs with, and where each value comes from.
 
-It follows the core's `Config.cpp`: `worldserver.conf`, then `modules/*.conf` over it, then the
-`AC_*` environment variables over both.
+It follows the core's `Config.cpp`: `worldserver.conf`, then the .conf files of the modules that are
+built in, then the `AC_*` environment variables over both.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import whitespace
@@ -16,7 +17,11 @@ from reconciler.model.errors import RealmctlError
 DEFAULT_ORIGIN = "the server's default"
 TRUE_WORDS = ("1", "y", "on", "yes", "true")
 FALSE_WORDS = ("0", "n", "off", "no", "false")
+PLAYERBOTS_CONF = "playerbots.conf"
 
+#: The file that holds each kind of key. These count without a .conf.dist, which people rename.
+_HOMES = {"AiPlayerbot.": PLAYERBOTS_CONF, "Playerbots": PLAYERBOTS_CONF, "ALE.": "mod_ale.conf"}
+_MODULE_NAME = re.compile(r"playerbots|mod.ale", re.IGNORECASE)
 _WORD_BREAK = re.compile(
     r"(?<=[^A-Z .-])(?=[A-Z]) | (?<=[^0-9 .-])(?=[0-9]) | (?<=[0-9])(?=[^0-9]) | [ .-]", re.VERBOSE
 )
@@ -38,6 +43,8 @@ class ServerConfig:
     options: Mapping[str, Option] = field(default_factory=dict)
     variables: Mapping[str, Option] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    #: The .conf.dist of each module that is built in, by the name of the file that the core reads.
+    templates: Mapping[str, Path] = field(default_factory=dict)
 
     def get(self, key: str) -> Option | None:
         return self.variables.get(variable_name(key)) or self.options.get(key)
@@ -75,11 +82,20 @@ def parse_conf(text: str, source: str) -> dict[str, Option]:
     return options
 
 
-def read_server_config(conf: Path | None, variables: Mapping[str, Option]) -> ServerConfig:
-    """`conf` is None for a container that is configured by its variables alone."""
-    files = (conf, *_module_files(conf.parent / "modules")) if conf else ()
+def read_server_config(
+    conf: Path | None, variables: Mapping[str, Option], sources: Path | None = None
+) -> ServerConfig:
+    """`conf` is None for a container that is configured by its variables alone.
+
+    `sources` is the `modules` folder of the source tree. Its templates win, since a container
+    never replaces those that it has once copied beside the .conf files.
+    """
+    installed = conf.parent.glob("modules/*.conf.dist") if conf else ()
+    built = sources.glob("*/conf/*.conf.dist") if sources else ()
+    templates = {path.stem: path for path in (*installed, *built)}
+    files = (conf, *_module_files(conf, templates)) if conf else ()
     options: dict[str, Option] = {}
-    warnings = []
+    warnings = list(_strays(files))
     for path in files:
         found = parse_conf(read_text(path), str(path))
         if path == conf and not found:
@@ -91,10 +107,26 @@ def read_server_config(conf: Path | None, variables: Mapping[str, Option]) -> Se
             for key, option in found.items()
             if option.origin == f"{path}:1" and path.read_bytes().startswith(b"\xef\xbb\xbf")
         ]
-    return ServerConfig(files, options, variables, tuple(warnings))
+    return ServerConfig(files, options, variables, tuple(warnings), templates)
 
 
-def _module_files(folder: Path) -> list[Path]:
-    # The core reads only the files of the modules built into it. Each of those is installed as a
-    # .conf.dist, so they go last here and win over a stray copy such as playerbots_old.conf.
-    return sorted(folder.glob("*.conf"), key=lambda p: (p.with_suffix(".conf.dist").exists(), p))
+def _module_files(conf: Path, templates: Mapping[str, Path]) -> list[Path]:
+    paths = (conf.parent / "modules" / name for name in sorted({*templates, *_HOMES.values()}))
+    return [path for path in paths if path.is_file()]
+
+
+def _strays(files: tuple[Path, ...]) -> Iterator[str]:
+    """Files that the core never loads, and that hold settings which matter to realmctl."""
+    if not files:
+        return
+    conf, modules = files[0], files[0].with_name("modules")
+    homes = {start: modules / name for start, name in _HOMES.items()} | {"AzerothAI.": conf}
+    beside = (path for path in conf.parent.glob("*.conf") if _MODULE_NAME.search(path.name))
+    for path in sorted((*beside, *modules.glob("*.conf"))):
+        with suppress(RealmctlError, OSError):
+            if any(map(path.samefile, files)):
+                continue
+            keys = parse_conf(read_text(path), str(path))
+            wanted = (home for start, home in homes.items() for k in keys if k.startswith(start))
+            if home := next(wanted, None):
+                yield f"the server ignores {path}; its settings belong in {home}"

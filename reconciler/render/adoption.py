@@ -13,6 +13,12 @@ from reconciler.plan.adoption import Adoption, RandomBotManager, identity_entry
 from reconciler.plan.wishes import Wishes
 from reconciler.render.table import printable, table
 
+#: Said wherever realmctl advises, or finds, that the random bots are switched off.
+EMPTY_QUEUES = (
+    "taking over the random bots empties the battleground and Dungeon Finder queues, since only "
+    "random bots queue"
+)
+
 _ROWS_SHOWN = 20
 _NAMES_SHOWN = 5
 #: What the file can ask of a character that only an edit applies.
@@ -70,9 +76,10 @@ def adoption_notes(
         )
     if any(manager.has_prefix(adoption.accounts[bot.account]) for bot in bots):
         yield (
-            "warning: keep AiPlayerbot.DeleteRandomBotAccounts at 0. It erases every account that "
+            f"warning: keep {manager.erasing_key} at 0. It erases every account that "
             f"starts with {manager.prefix}, adopted characters included."
         )
+        yield f"warning: {EMPTY_QUEUES}."
     unwritten = []
     for bot in bots:
         written = wishes.written(bot)
