@@ -7,5 +7,5 @@ _PACKAGE = Path(__file__).resolve().parent
 _IN_WHEEL = _PACKAGE / "_shipped"
 
 
-def shipped(folder: Literal["ale", "realm", "schemas", "sql"]) -> Path:
+def shipped(folder: Literal["ale", "module", "realm", "schemas", "sql"]) -> Path:
     return (_IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent) / folder

@@ -22,6 +22,11 @@ class Build(NamedTuple):
     playerbots: bool
     armor: bool
     raw: bool
+    #: The version of mod-realmctl. A script that knows of no module reports none of these.
+    module: int | None = None
+    bot_calls: str | None = None
+    http: str | None = None
+    playerbots_prefix: str | None = None
 
 
 class LiveView:
@@ -112,6 +117,10 @@ class LiveView:
             hello["playerbots"],
             hello["armor"],
             hello["raw"],
+            hello.get("module"),
+            hello.get("bot_calls"),
+            hello.get("http"),
+            hello.get("playerbots_prefix"),
         )
         self.remembered_boots = frozenset(map(str, [self.boot, *hello.get("remembers", ())]))
         self.protected = frozenset(hello["protected"])
