@@ -7,7 +7,14 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeVar
 
-from realmctl.setup.addresses import database_url, http_url, is_loopback, local_url, parse_listen
+from realmctl.setup.addresses import (
+    database_url,
+    http_url,
+    is_loopback,
+    local_url,
+    parse_listen,
+    service_url,
+)
 from realmctl.setup.server import DATABASE_KEYS, Server
 from reconciler.game.conf import FALSE_WORDS, TRUE_WORDS, Option
 from reconciler.game.textfile import read_assignments
@@ -24,6 +31,7 @@ NAMES = (
     *DATABASE_KEYS,
     "REALMCTL_STORE_DB",
     *_PATHS,
+    "REALMCTL_COMPOSE_SERVICE",
     "REALMCTL_SOAP_URL",
     "REALMCTL_SOAP_USER",
     "REALMCTL_SOAP_PASSWORD",
@@ -85,14 +93,15 @@ class Settings:
         # An empty value is unset, which lets the environment cancel a line of the file.
         values = {name: option for name, option in written.items() if option.value}
 
+        def text(name: str) -> str | None:
+            return values[name].value if name in values else None
+
         conf, compose = (Path(values[name].value) if name in values else None for name in _PATHS)
-        server = Server.read(conf, compose, environ) if conf or compose else None
+        service = text("REALMCTL_COMPOSE_SERVICE")
+        server = Server.read(conf, compose, environ, service) if conf or compose else None
         for name in NAMES:
             if server and name not in values and (supplied := server.supply(name)):
                 values[name] = supplied
-
-        def text(name: str) -> str | None:
-            return values[name].value if name in values else None
 
         def read(name: str, parse: Callable[[str, str], T]) -> T | None:
             option = values.get(name)
@@ -106,7 +115,7 @@ class Settings:
             world_db=read("REALMCTL_WORLD_DB", database_url),
             playerbots_db=read("REALMCTL_PLAYERBOTS_DB", database_url),
             store_db=read("REALMCTL_STORE_DB", database_url) or characters_db,
-            soap_url=read("REALMCTL_SOAP_URL", http_url),
+            soap_url=read("REALMCTL_SOAP_URL", service_url),
             soap_user=text("REALMCTL_SOAP_USER"),
             soap_password=text("REALMCTL_SOAP_PASSWORD"),
             listen_host=host,
@@ -208,6 +217,8 @@ def _from_environment(environ: Mapping[str, str]) -> dict[str, Option]:
     for name in environ:
         if name.startswith("REALMCTL_") and name not in NAMES and _nearest(name):
             raise _unknown(name, "the environment")
+        if name in NAMES and name not in _PATHS and re.search("[\udc80-\udcff]", environ[name]):
+            raise RealmctlError(f"the environment: {name} is not UTF-8", "set it as UTF-8")
     return {n: Option(environ[n].strip("\r\n"), "the environment") for n in NAMES if n in environ}
 
 
@@ -239,4 +250,4 @@ def _flag(text: str, what: str) -> bool:
 
 
 def _root_url(text: str, what: str) -> str:
-    return http_url(text, what).rstrip("/")
+    return service_url(text, what).rstrip("/")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
-from realmctl.setup.addresses import parse_listen
+from realmctl.setup.addresses import database_server_url, parse_listen
 from reconciler.model.errors import RealmctlError
 from reconciler.shipped import shipped
 from simulator import SceneError, ServerDown, service
@@ -32,7 +32,7 @@ def simulate(
             folder,
             script=shipped("ale") / "azerothai_bridge.lua",
             stop=stop,
-            mysql=mysql and mysql.replace("mysql://", "mysql+pymysql://", 1),
+            mysql=mysql and database_server_url(mysql, "--mysql"),
             listen=listen,
             humans=humans,
             soap=soap,

@@ -224,12 +224,15 @@ def _playerbots_url(settings: "Settings") -> str:
 
 
 def _refusals(adoption: "Adoption", settings: "Settings") -> list[str]:
-    from realmctl.setup.server import how_to_set
-    from reconciler.render.adoption import some
+    from realmctl.setup.server import how_to_set_playerbots
+    from reconciler.plan.adoption import RANDOM_BOTS_OFF
+    from reconciler.render.adoption import EMPTY_QUEUES, some
 
     by_fix: dict[str, list[str]] = {}
     for obstacle, names in adoption.refused.items():
-        fix = obstacle.hint or how_to_set(settings.server, obstacle.settings)
+        fix = obstacle.hint or how_to_set_playerbots(settings.server, obstacle.settings)
+        if obstacle.settings == RANDOM_BOTS_OFF:
+            fix += f"\nwarning: {EMPTY_QUEUES}."
         by_fix.setdefault(fix, []).append(f"Refused {some(names)}: {obstacle.reason}")
     return ["\n".join([*lines, indent(f"hint: {fix}", "  ")]) for fix, lines in by_fix.items()]
 

@@ -43,6 +43,7 @@ def serve(
     from realmctl import logs
     from realmctl.hosting import Host
     from realmctl.realm import open_realm
+    from realmctl.setup.addresses import shown_url
     from realmctl.signals import stopping_on_signals, wait_for
     from reconciler.source import FolderSource, GitSource, Source
 
@@ -60,10 +61,9 @@ def serve(
         host.engine.watchers.append(logs.ConditionLog())
         with stopping_on_signals(host.stop), host.running():
             mode = host.engine.view.status["mode"]
-            logs.log.info("serving", realm=mode, source=source.describe(), address=settings.url)
-            logs.log.info(
-                "the dashboard takes the operator or viewer token", url=f"{settings.url}/"
-            )
+            address = shown_url(settings.url)
+            logs.log.info("serving", realm=mode, source=source.describe(), address=address)
+            logs.log.info("the dashboard takes the operator or viewer token", url=f"{address}/")
             host.follow(source)
             wait_for(host.stop)
     logs.log.info("stopped")

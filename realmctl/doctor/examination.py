@@ -22,6 +22,7 @@ from reconciler.model.names import canonical
 from reconciler.model.problems import InvalidRealm
 from reconciler.model.realm import Provider, Realm
 from reconciler.plan.adoption import GameAccount
+from reconciler.render.adoption import EMPTY_QUEUES
 from reconciler.residents.ollama import DEFAULT_MODEL
 from reconciler.source import load
 from reconciler.store import schema
@@ -146,6 +147,8 @@ class _Examination:
         adopted = [bot for bot in bots if bot.adopted]
         if server:
             yield from playerbots.check_settings(server, self._realm, bool(adopted))
+        elif adopted:
+            yield warning("playerbots.queues", EMPTY_QUEUES, None)
         if not (adopted and settings.playerbots_db and "playerbots" in self._readable):
             return
         with (

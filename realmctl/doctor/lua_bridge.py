@@ -8,12 +8,20 @@ from realmctl.doctor.findings import Finding, failed, failure, ok, skipped, warn
 from realmctl.doctor.listener import listen
 from realmctl.doctor.server_files import install_hint, token_fix
 from realmctl.settings import Settings
+from realmctl.setup import first_request
 from realmctl.setup.addresses import join_host
 from realmctl.setup.bridge_script import shipped_version
 from reconciler.engine.status import condition
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Json
-from reconciler.plan.planner import REBUILD
+from reconciler.model.server_build import (
+    ADD_MODULE,
+    GET_BOT_CALLS,
+    HTTP_CRASH,
+    HTTP_CURES,
+    MODULE,
+    WITHOUT_MODULE,
+)
 
 CONNECTED = "bridge.connected"
 
@@ -36,7 +44,7 @@ def through_controller(
         case "Refused":
             yield _wrong_token(settings)
         case "NeverSeen":
-            yield _never_seen("the running service")
+            yield _never_seen(settings, "the running service")
         case "Silent":
             yield failure(
                 "bridge.silent",
@@ -66,7 +74,7 @@ def by_listening(
     if heard.wrong_token:
         yield _wrong_token(settings)
     elif not heard.called:
-        yield _never_seen(f"{address} in {wait_s:g} s")
+        yield _never_seen(settings, f"{address} in {wait_s:g} s")
     elif heard.unintelligible:
         message = "the script that calls speaks another protocol than this realmctl"
         yield failure("bridge.wrong_protocol", message, install_hint(settings.server))
@@ -84,13 +92,18 @@ def _wrong_token(settings: Settings) -> Finding:
     return failure("bridge.wrong_token", message, token_fix(settings.server))
 
 
-def _never_seen(where: str) -> Finding:
-    return failure(
-        "bridge.never_seen",
-        f"the Lua bridge has not called {where}",
+def _never_seen(settings: Settings, where: str) -> Finding:
+    fix = (
         "mend any failure under `server`, and start or restart the worldserver. If that is done, "
-        "its ALE.log says what the script sees; no ALE.log means that mod-ale is not built in",
+        "its ALE.log says what the script sees; no ALE.log means that mod-ale is not built in"
     )
+    if not (settings.server and first_request.state_folder(settings.server)):
+        fix += (
+            f".\nOne possible cause: {HTTP_CRASH}, and the script then makes no other. Look for "
+            f"the file {first_request.WHERE_TO_LOOK}, and for a log line with \"mod-ale's "
+            f'HttpRequest". If so, {HTTP_CURES}. After that second cure, delete the file'
+        )
+    return failure("bridge.never_seen", f"the Lua bridge has not called {where}", fix)
 
 
 def _judge_build(settings: Settings, build: Json | None) -> Iterator[Finding]:
@@ -108,12 +121,41 @@ def _judge_build(settings: Settings, build: Json | None) -> Iterator[Finding]:
     elif version > latest:
         message = f"the worldserver runs version {version} of the script, newer than our {latest}"
         yield warning("bridge.newer_version", message, "upgrade realmctl")
+    yield from _judge_calls(build)
+    running, read = build.get("playerbots_prefix"), settings.server and settings.server.playerbots
+    if running and read and read.prefix not in (None, running):
+        yield warning(
+            "bridge.other_prefix",
+            f"the running Playerbots reads keys that start with {running}., and the checks under "
+            f"`playerbots` went by those that start with {read.prefix}.",
+            "copy this build's playerbots.conf.dist beside playerbots.conf, and run this again",
+        )
+
+
+def _judge_calls(build: Json) -> Iterator[Finding]:
+    module = build.get("module")
     if not build["playerbots"]:
-        message = "this build of ALE has no Playerbots bindings, so no bot can be logged in"
-        yield failure("bindings.no_playerbots", message, REBUILD)
+        if module is None:
+            message = f"neither mod-ale nor {MODULE} gives the script the Playerbots bindings"
+            fix = GET_BOT_CALLS
+        else:
+            message = f"{MODULE} is built in, but Playerbots is off or was not built with it"
+            fix = "switch Playerbots on; or add mod-playerbots, run cmake again, and rebuild"
+        yield failure("bindings.no_playerbots", f"{message}, so no bot can be logged in", fix)
     if not build["armor"]:
         message = "this build of ALE lacks the damage hooks, so plot armor does not hold"
-        yield failure("bindings.no_armor", message, REBUILD)
+        yield failure("bindings.no_armor", message, "update mod-ale, and rebuild the worldserver")
     if build["playerbots"] and build["armor"]:
-        message = f"Playerbots and plot armor are usable (script {version}, {build['lua']})"
+        message = f"Playerbots and plot armor are usable (script {build['script']}, {build['lua']})"
         yield ok("bindings.present", message)
+    if provider := build.get("bot_calls"):
+        yield ok("bindings.bot_calls", f"{provider} provides the bot calls")
+    if module is not None:
+        requests = f"; requests go through {build['http']}" if build.get("http") else ""
+        yield ok("bindings.module", f"{MODULE} {module} is built in{requests}")
+    # A script that doesn't say how it makes its requests doesn't look for the module either.
+    elif build.get("http"):
+        message = (
+            f"{MODULE} is optional, but without it {WITHOUT_MODULE}.\nTo have it, {ADD_MODULE}"
+        )
+        yield warning("bindings.no_module", message, None)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from realmctl.doctor.findings import Finding, failure, ok, warning
-from realmctl.setup.server import Server, how_to_set
+from realmctl.doctor.findings import Finding, failure, ok, skipped, warning
+from realmctl.setup.server import Server, how_to_set_playerbots
 from reconciler.game.playerbots import account_prefix, random_bot_limit
+from reconciler.game.playerbots_settings import NEW_PREFIX
 from reconciler.model.inventory import Bot
 from reconciler.model.realm import Realm
 from reconciler.plan.adoption import RANDOM_BOTS_OFF, GameAccount, RandomBotManager
-from reconciler.render.adoption import some
+from reconciler.render.adoption import EMPTY_QUEUES, some
 
 #: How the names of the accounts that realmctl makes begin.
 _OUR_ACCOUNTS = "rc"
@@ -16,14 +17,21 @@ _COMMAND_PORT = 8888
 
 
 def check_settings(server: Server, realm: Realm | None, has_adopted: bool) -> Iterator[Finding]:
-    config = server.config
+    config, playerbots = server.config, server.playerbots
 
-    def fix(key: str, value: str) -> str:
-        return how_to_set(server, [(f"AiPlayerbot.{key}", value)])
+    def fix(name: str, value: str) -> str:
+        return how_to_set_playerbots(server, [(name, value)])
 
-    def is_on(key: str, default: bool = False) -> bool:
-        return config.flag(f"AiPlayerbot.{key}", default)
+    def is_on(name: str, default: bool = False) -> bool:
+        return playerbots.flag(name, default)
 
+    if absence := playerbots.absence():
+        yield skipped("playerbots.unconfigured", absence)
+    if not playerbots.is_present:
+        # What Docker publishes doesn't depend on the settings.
+        if server.container:
+            yield _command_port(server)
+        return
     if not is_on("Enabled", True):
         message = "Playerbots is switched off, so no bot can log in"
         yield failure("playerbots.off", message, fix("Enabled", "1"))
@@ -44,15 +52,15 @@ def check_settings(server: Server, realm: Realm | None, has_adopted: bool) -> It
     if is_on("RandomBotFixedLevel"):
         message = "RandomBotFixedLevel stops our bots from gaining XP too"
         yield warning("playerbots.fixed_level", message, fix("RandomBotFixedLevel", "0"))
-    if not is_on("IncrementalGearInit", True):
+    if playerbots.prefix != NEW_PREFIX and not is_on("IncrementalGearInit", True):
         message = "with IncrementalGearInit off, maintenance can't fill an empty gear slot"
         yield warning("playerbots.no_gear", message, fix("IncrementalGearInit", "1"))
     wanted = sum(pool.target for pool in realm.pools.values()) if realm else 0
     flights = "RpgStatusProbWeight.TravelFlight"
-    if wanted and config.integer(f"AiPlayerbot.{flights}", 15):
+    if wanted and playerbots.integer(flights, 15):
         message = "questing bots take flights out of the zone that their day plan gives them"
         yield warning("playerbots.flights", message, fix(flights, "0"))
-    yield _random_bots(server, wanted)
+    yield from _random_bots(server, wanted)
     yield _command_port(server)
 
 
@@ -65,30 +73,33 @@ def check_adopted(
         yield failure(
             "playerbots.took_back",
             f"adopted, and yet {claim.reason}: {some(names)}",
-            f"`realmctl release` them, or {how_to_set(server, claim.settings)}",
+            f"`realmctl release` them, or {how_to_set_playerbots(server, claim.settings)}",
         )
 
 
-def _random_bots(server: Server, wanted: int) -> Finding:
+def _random_bots(server: Server, wanted: int) -> Iterator[Finding]:
     limit = random_bot_limit(server.config)
     if not limit:
-        return ok("playerbots.random_bots", "random bots are off")
-    if not wanted:
-        return ok("playerbots.random_bots", f"up to {limit} random bots run; realmctl leaves them")
-    return warning(
-        "playerbots.shared_limit",
-        f"our {wanted} bots count towards MaxRandomBots, {limit}, so fewer random bots log in",
-        f"to have both in full, add {wanted} to MinRandomBots and MaxRandomBots. To have only "
-        f"ours, {how_to_set(server, RANDOM_BOTS_OFF)}",
-    )
+        yield ok("playerbots.random_bots", "random bots are off")
+    elif not wanted:
+        yield ok("playerbots.random_bots", f"up to {limit} random bots run; realmctl leaves them")
+    else:
+        yield warning(
+            "playerbots.shared_limit",
+            f"our {wanted} bots count towards MaxRandomBots, {limit}, so fewer random bots log in",
+            f"to have both in full, add {wanted} to MinRandomBots and MaxRandomBots. To have only "
+            f"ours, {how_to_set_playerbots(server, RANDOM_BOTS_OFF)}",
+        )
+    if wanted or not limit:
+        yield warning("playerbots.queues", EMPTY_QUEUES, None)
 
 
 def _command_port(server: Server) -> Finding:
-    key = "AiPlayerbot.CommandServerPort"
-    port = server.config.integer(key, _COMMAND_PORT)
+    name = "CommandServerPort"
+    port = server.playerbots.integer(name, _COMMAND_PORT)
     if not port:
         return ok("playerbots.port", "its command port is closed")
     if server.container and not server.container.published(port):
         return ok("playerbots.port", f"its command port, {port}, is not published by Docker")
     message = f"its command port, {port}, answers on every interface and asks for no password"
-    return warning("playerbots.open_port", message, how_to_set(server, [(key, "0")]))
+    return warning("playerbots.open_port", message, how_to_set_playerbots(server, [(name, "0")]))

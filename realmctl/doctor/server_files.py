@@ -6,13 +6,20 @@ from urllib.parse import urlsplit
 
 from realmctl.doctor.findings import Finding, failure, ok, warning
 from realmctl.settings import Settings
-from realmctl.setup.addresses import http_url, is_loopback, join_host, local_url
+from realmctl.setup import first_request
+from realmctl.setup.addresses import is_loopback, join_host, local_url, service_url
 from realmctl.setup.bridge_script import SCRIPT_NAME, State, find_copies, shipped_version
 from realmctl.setup.server import CONTAINER_HOME, DOCKER_HOST, Server, how_to_set
 from reconciler.model.errors import RealmctlError
+from reconciler.model.server_build import HTTP_CURES
 
 #: Guesses from the files on this machine, which a call from the script disproves.
-DISPROVED_BY_A_CALL = ("server.no_ale", "server.script_missing", "server.script_not_mounted")
+DISPROVED_BY_A_CALL = (
+    "server.no_ale",
+    "server.script_missing",
+    "server.script_not_mounted",
+    "server.first_request",
+)
 
 
 def check_server(settings: Settings) -> Iterator[Finding]:
@@ -23,10 +30,17 @@ def check_server(settings: Settings) -> Iterator[Finding]:
             "name it in REALMCTL_WORLDSERVER_CONF, or under Docker in REALMCTL_COMPOSE_FILE",
         )
         return
-    for text in server.config.warnings:
+    for text in server.ignored:
         yield warning("server.ignored_line", text, None)
     yield from _ale(server)
     yield from _script(server)
+    if (signs := first_request.signs(server)) and not first_request.has_module(server):
+        yield failure(
+            "server.first_request",
+            f"the worldserver did not survive the script's first request, so the script makes no "
+            f"other while {signs[0]} is there. The cause is a crash in mod-ale's HttpRequest",
+            f"{HTTP_CURES}. After that second cure, {install_hint(server)}",
+        )
     yield _url(settings, server)
     yield from _token(settings, server)
 
@@ -52,7 +66,11 @@ def _ale(server: Server) -> Iterator[Finding]:
             "server.no_ale",
             f"mod-ale seems not to be built in: {folder} has no mod_ale.conf.dist{old}",
             "clone https://github.com/azerothcore/mod-ale into the core's modules folder, then "
-            + ("run `docker compose up -d --build`" if server.compose else "rebuild and install"),
+            + (
+                f"run `{server.container.up} --build`"
+                if server.container
+                else "rebuild and install"
+            ),
         )
     if not config.flag("ALE.Enabled", True):
         fix = how_to_set(server, [("ALE.Enabled", "1")])
@@ -109,7 +127,7 @@ def _url(settings: Settings, server: Server) -> Finding:
     if not (written := server.config.text("AzerothAI.Url")):
         return failure("server.url_missing", "AzerothAI.Url is not set", fix)
     try:
-        url = urlsplit(http_url(written, "AzerothAI.Url"))
+        url = urlsplit(service_url(written, "AzerothAI.Url"))
     except RealmctlError as error:
         return failure("server.url_invalid", error.message, fix)
     called, called_port = url.hostname or "", url.port or (443 if url.scheme == "https" else 80)

@@ -5,11 +5,14 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
+from reconciler.game.conf import FALSE_WORDS, TRUE_WORDS
 from reconciler.model.errors import RealmctlError
 
 _DATABASE_FORMS = (
     "write mysql://user:password@host:3306/database, or host;port;user;password;database"
 )
+#: What people write in the sixth field. Any other word there is the database, pushed along by a ;.
+_TLS_WORDS = ("", "ssl", "nossl", "no-ssl", "no_ssl", "none", "disabled", *TRUE_WORDS, *FALSE_WORDS)
 # The password runs to the last @, so that one pasted without percent-encoding still works.
 _MYSQL_URL = re.compile(
     r"mysql(?:\+\w+)?://(?:(?P<user>[^:/]*)(?::(?P<password>.*))?@)?"
@@ -32,6 +35,11 @@ class DatabaseInfo:
     @classmethod
     def parse(cls, text: str, what: str) -> "DatabaseInfo":
         fields = text.split(";")
+        if fields[6:] or "".join(fields[5:]).partition("#")[0].strip().lower() not in _TLS_WORDS:
+            raise RealmctlError(
+                f"{what} has too many fields: the server splits it at every ;, in a password too",
+                "give the MySQL user a password with no ; in it. Only ;ssl may follow the database",
+            )
         if len(fields) not in (5, 6) or not fields[4].strip():
             raise RealmctlError(f"{what} is not a database address", _DATABASE_FORMS)
         info = cls(*(part if index == 3 else part.strip() for index, part in enumerate(fields)))
@@ -83,6 +91,14 @@ def database_url(text: str, what: str) -> str:
     return f"mysql+pymysql://{login}@{place}" if login else f"mysql+pymysql://{place}"
 
 
+def database_server_url(text: str, what: str) -> str:
+    """As `database_url`, for a MySQL server; a database that it names is left out."""
+    login, at, place = text.partition("://")[2].rpartition("@")
+    address, mark, query = place.partition("?")
+    url = database_url(f"mysql://{login}{at}{address.partition('/')[0]}/-", what)
+    return url.removesuffix("-") + mark + query
+
+
 def parse_port(text: str, what: str) -> int:
     if not re.fullmatch(r"[0-9]{1,5}", text) or not 0 < int(text) < 65536:
         raise RealmctlError(f"{what} has no valid port", "a port is a number from 1 to 65535")
@@ -105,6 +121,22 @@ def http_url(text: str, what: str) -> str:
     if not valid or " " in text:
         raise RealmctlError(f"{what} is not an HTTP URL", "write http://host:port")
     return text
+
+
+def service_url(text: str, what: str) -> str:
+    """An HTTP URL whose host and port may be shown."""
+    if "@" in "".join(urlsplit(http_url(text, what))[2:]):
+        raise RealmctlError(
+            f"{what} has a password with /, ? or # in it, which would be taken for the address",
+            "write those as %2F, %3F and %23",
+        )
+    return text
+
+
+def shown_url(url: str) -> str:
+    """Without its login and query, for a log or a message."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def join_host(host: str, port: int) -> str:

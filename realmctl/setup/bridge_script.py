@@ -1,14 +1,13 @@
 """Finds copies of the Lua bridge in ALE's script folder, and installs the shipped one."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import count
 from pathlib import Path
 
+from realmctl.setup.placing import backup_name, digest, normalised, write
 from reconciler.model.errors import RealmctlError
 from reconciler.shipped import shipped
 
@@ -58,7 +57,7 @@ def find_copies(folder: Path) -> list[Copy]:
         # ALE loads one file of each base name. A renamed copy would run as a second bridge.
         has_our_name = path.stem.lower() == Path(SCRIPT_NAME).stem
         if has_our_name or path.suffix == ".lua":
-            content = _normalised(path.read_bytes())
+            content = normalised(path.read_bytes())
             if has_our_name or (_version(content) and b"/api/bridge/ale/" in content):
                 copies.append(Copy(path, _state(path, content), _version(content)))
     return copies
@@ -83,12 +82,12 @@ def _install(folder: Path, force: bool) -> Installed:
         (copy for copy in copies if copy.path.name == SCRIPT_NAME),
         Copy(folder / SCRIPT_NAME, State.MISSING),
     )
-    set_aside = [copy.path.rename(_backup_name(copy.path)) for copy in copies if copy is not main]
+    set_aside = [copy.path.rename(backup_name(copy.path)) for copy in copies if copy is not main]
     if main.state is not State.CURRENT:
         if main.state is not State.MISSING:
-            set_aside.append(_write(_backup_name(main.path), main.path.read_bytes()))
-        _write(main.path, _shipped_script())
-        _write(main.path.with_name(_RECEIPT_NAME), _digest(_shipped_script()))
+            set_aside.append(write(backup_name(main.path), main.path.read_bytes()))
+        write(main.path, _shipped_script())
+        write(main.path.with_name(_RECEIPT_NAME), digest(_shipped_script()))
     return Installed(main, tuple(set_aside))
 
 
@@ -116,7 +115,7 @@ def _state(path: Path, content: bytes) -> State:
         return State.NEWER
     receipt = path.with_name(_RECEIPT_NAME)
     if path.name == SCRIPT_NAME and receipt.exists():
-        return State.OLD if receipt.read_bytes().strip() == _digest(content) else State.EDITED
+        return State.OLD if receipt.read_bytes().strip() == digest(content) else State.EDITED
     return State.OLD if version < latest else State.EDITED
 
 
@@ -136,39 +135,10 @@ def _is_visible(name: str) -> bool:
     return os.name == "nt" or not name.startswith(".")
 
 
-def _write(path: Path, content: bytes) -> Path:
-    # The draft has an extension that ALE neither loads nor watches.
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        # The worldserver often runs as another user, and the script holds no secret.
-        draft.chmod(0o644)
-        return draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _backup_name(path: Path) -> Path:
-    names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
-    return next(name for name in names if not name.exists())
-
-
 def _shipped_script() -> bytes:
-    return _normalised((shipped("ale") / SCRIPT_NAME).read_bytes())
-
-
-def _normalised(content: bytes) -> bytes:
-    return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
+    return normalised((shipped("ale") / SCRIPT_NAME).read_bytes())
 
 
 def _version(content: bytes) -> int | None:
     match = _VERSION.search(content)
     return int(match[1]) if match else None
-
-
-def _digest(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest().encode()

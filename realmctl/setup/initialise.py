@@ -10,10 +10,12 @@ from pathlib import Path
 
 from realmctl.settings import DEFAULT_HOST, DEFAULT_PORT, token_fault
 from realmctl.setup.discover import compose_file_of
+from realmctl.setup.first_request import crash_warning
 from realmctl.setup.server import DATABASE_KEYS, DOCKER_HOST, Server
 from realmctl.setup.starter import SCHEMA_PATH, Starter, translate
 from reconciler.game.textfile import read_text
 from reconciler.model.errors import RealmctlError
+from reconciler.render.adoption import EMPTY_QUEUES
 from reconciler.shipped import shipped
 
 
@@ -28,6 +30,8 @@ class Initialised:
     written: tuple[Path, ...]
     wrote_realm: bool
     warnings: tuple[str, ...]
+    #: What to know before going on, though nothing in the server's files is wrong.
+    notes: tuple[str, ...] = ()
 
 
 def initialise(
@@ -66,6 +70,8 @@ def initialise(
         values["REALMCTL_WORLDSERVER_CONF"] = _absolute(server.config.files[0])
     if server.compose:
         values["REALMCTL_COMPOSE_FILE"] = _absolute(server.compose.files[0])
+    if server.container:
+        values["REALMCTL_COMPOSE_SERVICE"] = server.container.name
 
     starter = translate(server.config, seed=secrets.randbelow(1_000_000))
     has_realm = realm.is_file() or any(p.suffix in (".yaml", ".yml") for p in realm.rglob("*"))
@@ -88,6 +94,7 @@ def initialise(
         written=tuple(written),
         wrote_realm=not has_realm,
         warnings=tuple(_warnings(server, exposed)),
+        notes=tuple(_notes(server)),
     )
 
 
@@ -113,29 +120,28 @@ def _server_needs(server: Server, token: str) -> dict[str, str]:
 
 
 def _warnings(server: Server, exposed: bool) -> list[str]:
-    config = server.config
-    warnings = list(config.warnings)
+    config, playerbots = server.config, server.playerbots
+    warnings = server.ignored
     if exposed:
         warnings.append(
             f"realmctl will listen on every interface, so that the container can reach it; let "
             f"only Docker's networks through your firewall on port {DEFAULT_PORT}"
         )
-    if not config.flag("AiPlayerbot.Enabled", True):
+    if not playerbots.flag("Enabled", True):
+        origin = config.origin(playerbots.key("Enabled"))
+        warnings.append(f"no bot can log in: Playerbots is off ({origin})")
+    if config.files and not server.compose and (compose := compose_file_of(config.files[0])):
         warnings.append(
-            f"no bot can log in: Playerbots is off ({config.origin('AiPlayerbot.Enabled')})"
+            f"if this server runs in Docker, its real settings are in {compose}; delete the "
+            "env file and run init again with --compose"
         )
-    if config.files:
-        conf = config.files[0]
-        if (stray := conf.with_name("playerbots.conf")).exists():
-            warnings.append(
-                f"the server ignores {stray}; it belongs in {conf.with_name('modules')}"
-            )
-        if not server.compose and (compose := compose_file_of(conf)):
-            warnings.append(
-                f"if this server runs in Docker, its real settings are in {compose}; delete the "
-                "env file and run init again with --compose"
-            )
     return warnings
+
+
+def _notes(server: Server) -> list[str]:
+    playerbots = server.playerbots
+    queues = EMPTY_QUEUES if playerbots.is_present else None
+    return [note for note in (playerbots.absence(), queues, crash_warning(server)) if note]
 
 
 def _env_text(values: Mapping[str, str]) -> str:

@@ -16,6 +16,7 @@ def as_json(result: Initialised) -> str:
     name = variable_name if result.server.compose else str
     report = {
         "docker": result.server.compose is not None,
+        "service": result.server.container.name if result.server.container else None,
         "written": [str(path) for path in result.written],
         "settings": result.origins,
         "translated": [asdict(part) for part in result.starter.translated],
@@ -23,6 +24,7 @@ def as_json(result: Initialised) -> str:
         "server_needs": {name(key): value for key, value in result.server_needs.items()},
         "script_folder": str(_script_folder(result.server)),
         "warnings": result.warnings,
+        "notes": result.notes,
     }
     return json.dumps(report, indent=2)
 
@@ -61,7 +63,7 @@ def _lines(result: Initialised) -> Iterator[str]:
 
 def _compose_step(server: Server, override: Path, needs: Mapping[str, str]) -> Iterator[str]:
     assert server.container is not None
-    yield f"\n2. Merge this into {override}, and run `docker compose up -d`:\n"
+    yield f"\n2. Merge this into {override}, and run `{server.container.up}`:\n"
     yield f"     services:\n       {server.container.name}:"
     if needs:
         yield "         environment:"
@@ -74,19 +76,21 @@ def _compose_step(server: Server, override: Path, needs: Mapping[str, str]) -> I
 
 
 def _ways_forward(result: Initialised) -> Iterator[str]:
-    server = result.server
+    server, playerbots = result.server, result.server.playerbots
     zeroed = ", so the realm's targets are 0" if result.wrote_realm else ""
     yield f"\nPlayerbots' random bots are still on{zeroed}. There are two ways forward."
     yield "\nBeside them: raise the targets. realmctl never touches a bot that it doesn't own."
-    if server.config.flag("AiPlayerbot.DisabledWithoutRealPlayer", False):
+    if playerbots.flag("DisabledWithoutRealPlayer", False):
         yield "Also set this, or every bot is logged out once the last human leaves:\n"
-        yield from _settings(server, {"AiPlayerbot.DisabledWithoutRealPlayer": "0"}, indent=5)
+        stay = playerbots.keyed([("DisabledWithoutRealPlayer", "0")])
+        yield from _settings(server, dict(stay), indent=5)
     yield "\nIn their place: set these, and restart the worldserver:\n"
-    yield from _settings(server, dict(RANDOM_BOTS_OFF), indent=5)
+    yield from _settings(server, dict(playerbots.keyed(RANDOM_BOTS_OFF)), indent=5)
     prefix = account_prefix(server.config)
     yield "\nThen keep the characters that players already know, before you raise the targets:\n"
     yield f"     realmctl adopt --account-prefix {prefix} --pool persistent"
-    yield "\nLeave AiPlayerbot.DeleteRandomBotAccounts at 0: it would erase adopted bots too."
+    erasing = playerbots.key("DeleteRandomBotAccounts")
+    yield f"\nLeave {erasing} at 0: it would erase adopted bots too."
 
 
 def _settings(server: Server, values: Mapping[str, str], indent: int) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from realmctl.setup.addresses import DatabaseInfo, local_host, local_url
 from reconciler.game.conf import Option, ServerConfig, read_server_config, variable_name
+from reconciler.game.playerbots_settings import PlayerbotsSettings
 from reconciler.model.errors import RealmctlError
 
 if TYPE_CHECKING:
@@ -31,7 +32,13 @@ class Server:
     container: "Service | None" = None
 
     @classmethod
-    def read(cls, conf: Path | None, compose: Path | None, environ: Mapping[str, str]) -> "Server":
+    def read(
+        cls,
+        conf: Path | None,
+        compose: Path | None,
+        environ: Mapping[str, str],
+        service: str | None = None,
+    ) -> "Server":
         if compose is None:
             variables = {
                 name: Option(value, f"{name} in the environment")
@@ -40,14 +47,24 @@ class Server:
             }
             return cls(read_server_config(conf, variables))
 
-        from reconciler.game.compose import Compose
+        from reconciler.game.compose import CONF_FOLDER, Compose
 
         project = Compose(compose, environ)
-        container = project.worldserver()
-        mounted = container.host_path(CONTAINER_HOME / "env/dist/etc/worldserver.conf")
+        container = project.worldserver(service, conf)
+        mounted = container.host_path(CONF_FOLDER / "worldserver.conf")
         if conf is None and mounted and mounted.is_file():
             conf = mounted
-        return cls(read_server_config(conf, container.variables), project, container)
+        sources = container.host_path(CONTAINER_HOME / "modules")
+        return cls(read_server_config(conf, container.variables, sources), project, container)
+
+    @property
+    def playerbots(self) -> PlayerbotsSettings:
+        return PlayerbotsSettings.of(self.config)
+
+    @property
+    def ignored(self) -> list[str]:
+        """What the operator has written that the server doesn't read."""
+        return [*self.config.warnings, *self.playerbots.ignored()]
 
     @property
     def has_own_network(self) -> bool:
@@ -61,7 +78,10 @@ class Server:
 
     def script_folder(self) -> Path | None:
         """Where ALE's scripts are on this machine; None if the container doesn't mount them."""
-        written = self.config.text("ALE.ScriptPath", "lua_scripts")
+        return self.local_path(self.config.text("ALE.ScriptPath", "lua_scripts"))
+
+    def local_path(self, written: str) -> Path | None:
+        """Where a path of the worldserver's is on this machine, if it is."""
         if self.container:
             return self.container.host_path(CONTAINER_HOME / written)
         # The path is relative to where the server starts: configs/.. on Windows, else etc/../bin.
@@ -112,7 +132,7 @@ def how_to_set(server: Server | None, values: Iterable[tuple[str, str]]) -> str:
     if server and server.compose and server.container:
         head = (
             f"set this in the environment of {server.container.name} in "
-            f"{server.compose.override_file}, and run `docker compose up -d`:"
+            f"{server.compose.override_file}, and run `{server.container.up}`:"
         )
         return "\n".join([head, *(f'  {variable_name(key)}: "{value}"' for key, value in values)])
     lines = ["set this, and restart the worldserver:"]
@@ -123,3 +143,10 @@ def how_to_set(server: Server | None, values: Iterable[tuple[str, str]]) -> str:
         place = f"in place of {option.origin}" if option else f"in {home}"
         lines += [f"  # {place}", f"  {key} = {value}"]
     return "\n".join(lines)
+
+
+def how_to_set_playerbots(server: Server | None, values: Iterable[tuple[str, str]]) -> str:
+    """`how_to_set` for settings of Playerbots, which are named without their prefix."""
+    return how_to_set(
+        server, PlayerbotsSettings.of(server.config if server else None).keyed(values)
+    )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from textwrap import indent
 
 from reconciler.game.conf import ServerConfig
+from reconciler.game.playerbots_settings import PlayerbotsSettings
 from reconciler.model.catalog import MAX_LEVEL
 from reconciler.model.realm_values import MAX_TARGET
 
@@ -50,38 +51,24 @@ class _Reader:
 
 
 def translate(config: ServerConfig, seed: int) -> Starter:
-    read = _Reader(config)
-    total = max(read.number(f"AiPlayerbot.{end}RandomBots", 500) for end in ("Min", "Max"))
-    total_sources = read.conclude("bots", str(total))
-
-    alliance_share = read.number("AiPlayerbot.RandomBotAllianceRatio", 50)
-    shares = alliance_share + read.number("AiPlayerbot.RandomBotHordeRatio", 50)
-    alliance = round(total * alliance_share / shares) if shares else total // 2
-    alliance, horde = (min(count, 2 * MAX_TARGET) for count in (alliance, total - alliance))
-    ratio_sources = read.conclude("factions", f"{alliance} Alliance, {horde} Horde")
+    read, playerbots = _Reader(config), PlayerbotsSettings.of(config)
+    if playerbots.is_present:
+        random_bots_on, pools = _translate_pools(read, playerbots)
+    else:
+        read.conclude("bots", "none, as no Playerbots configuration was found")
+        random_bots_on, pools = False, _pools(0, 0)
 
     cap = _level(read.number("MaxPlayerLevel", MAX_LEVEL), MAX_LEVEL)
     cap_sources = read.conclude("level cap", str(cap))
-    if config.flag("AiPlayerbot.DisableRandomLevels", False):
-        low = high = _level(read.number("AiPlayerbot.RandombotStartingLevel", 1), cap)
+    if not playerbots.is_present:
+        low, high = 1, cap
+    elif playerbots.flag("DisableRandomLevels", False):
+        low = high = _level(read.number(playerbots.key("RandombotStartingLevel"), 1), cap)
     else:
-        high = _level(read.number("AiPlayerbot.RandomBotMaxLevel", MAX_LEVEL), cap)
-        low = _level(read.number("AiPlayerbot.RandomBotMinLevel", 1), high)
+        high = _level(read.number(playerbots.key("RandomBotMaxLevel"), MAX_LEVEL), cap)
+        low = _level(read.number(playerbots.key("RandomBotMinLevel"), 1), high)
     level_sources = read.conclude("bot levels", f"{low} to {high}")
 
-    random_bots_on = total > 0 and all(
-        config.flag(f"AiPlayerbot.{key}", True) for key in ("Enabled", "RandomBotAutologin")
-    )
-    sources, pools = f"{total_sources}\n{ratio_sources}", _pools(alliance, horde)
-    if random_bots_on:
-        pools = (
-            f"{_pools(0, 0)}\n\n"
-            "# Playerbots' random bots are still on, so the targets above are 0. To take their\n"
-            "# place, turn them off and use these pools instead.\n"
-            f"{sources}\n\n{indent(pools, '# ')}"
-        )
-    else:
-        pools = f"{sources}\n{pools}"
     yaml = f"""\
 # yaml-language-server: $schema={SCHEMA_PATH}
 #
@@ -109,6 +96,28 @@ loader:
 #   Brannoc: {{race: dwarf, class: warrior, level: {high}}}
 """
     return Starter(random_bots_on, tuple(read.translated), yaml)
+
+
+def _translate_pools(read: _Reader, playerbots: PlayerbotsSettings) -> tuple[bool, str]:
+    """Whether the random bots are on, and the realm's `pools`."""
+    total = max(read.number(playerbots.key(f"{end}RandomBots"), 500) for end in ("Min", "Max"))
+    total_sources = read.conclude("bots", str(total))
+
+    alliance_share = read.number(playerbots.key("RandomBotAllianceRatio"), 50)
+    shares = alliance_share + read.number(playerbots.key("RandomBotHordeRatio"), 50)
+    alliance = round(total * alliance_share / shares) if shares else total // 2
+    alliance, horde = (min(count, 2 * MAX_TARGET) for count in (alliance, total - alliance))
+    ratio_sources = read.conclude("factions", f"{alliance} Alliance, {horde} Horde")
+
+    sources, pools = f"{total_sources}\n{ratio_sources}", _pools(alliance, horde)
+    if not (total and all(playerbots.flag(n, True) for n in ("Enabled", "RandomBotAutologin"))):
+        return False, f"{sources}\n{pools}"
+    return True, (
+        f"{_pools(0, 0)}\n\n"
+        "# Playerbots' random bots are still on, so the targets above are 0. To take their\n"
+        "# place, turn them off and use these pools instead.\n"
+        f"{sources}\n\n{indent(pools, '# ')}"
+    )
 
 
 def _level(value: int, top: int) -> int:

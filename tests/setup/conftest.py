@@ -2,6 +2,9 @@
 
 import pytest
 
+from tests.support.commands import realmctl  # noqa: F401
+from tests.support.operators_folder import make_operator, operator  # noqa: F401
+
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
