@@ -20,6 +20,7 @@ _ROWS_AT_ONCE = 500
 
 _GRANT = "grant what sql/grants lists for this user; `realmctl doctor` says what is missing"
 _UNREACHABLE = "start MySQL, or correct the address in {setting}"
+_PLAINLY_A_NAME = re.compile(r"(\w+_)?(auth|chars|characters|world|playerbots|realmctl)")
 _LOGIN_REFUSED = (1045, 1698)
 _HINTS = {
     **dict.fromkeys((2002, 2003, 2006, 2013), _UNREACHABLE),
@@ -105,7 +106,8 @@ class Database:
         where, cause = self.url.database, str(details[-1])
         if self.is_mysql:
             # In an address that was mistyped, the user or the database may be part of the password.
-            where = f"of {self.setting} at {self.url.host}:{self.url.port or 3306}"
+            name = f"{self.name} " if _PLAINLY_A_NAME.fullmatch(self.name) else ""
+            where = f"{name}of {self.setting} at {self.url.host}:{self.url.port or 3306}"
         if details[0] in _LOGIN_REFUSED:
             cause = re.sub(r"user '.*'@", "user at ", cause)
         return DatabaseError(
