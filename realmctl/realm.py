@@ -36,7 +36,8 @@ class Realm(NamedTuple):
 def open_realm(settings: Settings) -> Iterator[Realm]:
     auth_url, characters_url, store_url = settings.require_databases()
     characters = Database(characters_url, "REALMCTL_CHARACTERS_DB")
-    game = Game(Database(auth_url, "REALMCTL_AUTH_DB"), characters)
+    world = Database(settings.world_db, "REALMCTL_WORLD_DB") if settings.world_db else None
+    game = Game(Database(auth_url, "REALMCTL_AUTH_DB"), characters, world)
     store = characters if store_url == characters_url else Database(store_url, "REALMCTL_STORE_DB")
     try:
         yield Realm(game, Store(store))

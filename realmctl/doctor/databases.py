@@ -19,7 +19,9 @@ from reconciler.database import Database, DatabaseError
 _DENIED, _NO_TABLE, _NO_COLUMN = (1142, 1143), 1146, 1054
 _STATEMENTS_SHOWN = 4
 _UNSET = {
-    "world": skipped("database.world", "REALMCTL_WORLD_DB is not set; it is optional"),
+    "world": skipped(
+        "database.world", "REALMCTL_WORLD_DB is not set, so bots hunt at the catalog's places"
+    ),
     "playerbots": warning(
         "database.playerbots_unset",
         "REALMCTL_PLAYERBOTS_DB is not set, so `adopt` can't tell whom Playerbots controls",
@@ -68,7 +70,7 @@ def _probe(role: str, url: str) -> _Probed:
                 return _inspect(database, db, role, needs)
         except DatabaseError as error:
             finding = failed(f"database.{role}_unusable", error)
-            # Nothing but this check uses the world database.
+            # Without the world database, the catalog stands in for its spawns.
             return _Probed(finding._replace(level=Level.WARNING) if role == "world" else finding)
 
 

@@ -12,10 +12,11 @@ from realmctl.doctor.databases import check_databases
 from realmctl.doctor.findings import Finding, failed, failure, ok, skipped, warning
 from realmctl.realm import open_realm
 from realmctl.settings import Settings
-from reconciler.database import Database
+from reconciler.database import Database, DatabaseError
 from reconciler.engine.observe import Sight
 from reconciler.game.candidates import account_names
 from reconciler.game.playerbots import read_manager
+from reconciler.game.spawns import read_camps
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Json
 from reconciler.model.names import canonical
@@ -72,6 +73,7 @@ class _Examination:
             "settings": self._tokens,
             "database": self._databases,
             "store": self._store,
+            "spawns": self._spawns,
             "protected": self._protected,
             "playerbots": self._playerbots,
             "soap": lambda: [services.check_soap(self._settings)],
@@ -119,6 +121,21 @@ class _Examination:
             yield ok("store.absent", "no tables yet; the first command that writes makes them")
         else:
             yield ok("store.current", f"schema {version}, {len(self._sight.inventory.bots)} bots")
+
+    def _spawns(self) -> Iterator[Finding]:
+        url = self._settings.world_db
+        # The simulator has no creatures.
+        if not (url and "world" in self._readable and self._sight and self._sight.mode == "live"):
+            return
+        try:
+            with closing(Database(url, "REALMCTL_WORLD_DB")) as world:
+                camps = read_camps(world)
+        except DatabaseError as error:
+            message = f"bots hunt at the catalog's places, not at the realm's own: {error.message}"
+            yield warning("spawns.unread", message, error.hint)
+        else:
+            places = sum(map(len, camps.values()))
+            yield ok("spawns.read", f"places to hunt: {places}; zones with any: {len(camps)}")
 
     def _protected(self) -> Iterator[Finding]:
         realm, server = self._realm, self._settings.server

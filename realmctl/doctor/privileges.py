@@ -7,6 +7,7 @@ Neither user can write to `characters` or its child tables, or read a password v
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from reconciler.game import spawns
 from reconciler.store.tables import VERSION_TABLE, metadata
 
 Role = Literal["service", "reader"]
@@ -51,6 +52,8 @@ READER = (
     Need("playerbots", "playerbots_account_type"),
     Need("playerbots", "playerbots_random_bots"),
 )
+#: Granted to both users, but not probed with the rest: without them, the catalog stands in.
+_SPAWNS = tuple(Need("world", table, may_be_absent=True) for table in spawns.TABLES)
 # Commands that write migrate the store when they start.
 _KEEPING = ("INSERT", "UPDATE", "DELETE", "CREATE", "ALTER", "INDEX")
 SERVICE_ONLY = (
@@ -86,7 +89,7 @@ def grant_script(role: Role, databases: Mapping[str, str], user: str, host: str)
         "-- MySQL grants on a table that doesn't exist yet only together with CREATE, so where",
         "-- that isn't needed it is revoked at once.",
     ]
-    wanted = [need for need in needs if need.database in databases]
+    wanted = [need for need in (*needs, *_SPAWNS) if need.database in databases]
     return "\n".join([*head, "", *grants(wanted, databases, grantee)])
 
 

@@ -1,6 +1,7 @@
 """The shipped grants are enough for each user's work on a real MySQL, and allow no more."""
 
 import uuid
+from contextlib import closing
 
 import pytest
 from sqlalchemy import NullPool, create_engine, make_url
@@ -8,9 +9,11 @@ from sqlalchemy.exc import OperationalError
 
 from reconciler.database import Database
 from reconciler.game.rows import Game
+from reconciler.game.spawns import read_camps
 from reconciler.shipped import shipped
 from reconciler.store.store import Store
 from tests.support.operators_folder import everything_in, free_port, troubles
+from tests.support.spawns import camp, fill
 
 PASSWORD = "s3cret-of-mysql"
 BRANNOC = (
@@ -78,6 +81,12 @@ def test_the_reader_sees_the_realm_before_and_after_the_store_exists(users, mysq
     assert troubles(findings) == {"grants.read_only": "warning"} and "store.current" in findings
     assert_denied(operator.env["REALMCTL_CHARACTERS_DB"], "DELETE FROM realmctl_bots")
     assert_denied(operator.env["REALMCTL_AUTH_DB"], "SELECT verifier FROM account")
+
+    with closing(Database(rig.databases.world_url, "world")) as world:
+        fill(world, camp())
+    with closing(Database(operator.env["REALMCTL_WORLD_DB"], "world")) as world:
+        assert read_camps(world)
+    assert_denied(operator.env["REALMCTL_WORLD_DB"], "DELETE FROM creature")
 
     # A store that can't be seen must not pass for one that isn't there.
     users.as_root(f"REVOKE SELECT ON {rig.store.database.name}.realmctl_schema FROM {reader}")
