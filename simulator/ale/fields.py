@@ -1,6 +1,5 @@
 """A player's raw update fields. The simulator has only those that are named here."""
 
-from simulator.ale import units  # noqa: F401
 from simulator.ale.binding import U16, U32, BadArgument, method
 from simulator.entities import Player
 
@@ -21,3 +20,18 @@ def GetUInt32Value(player: Player, index: U16) -> int:
 @method
 def SetUInt32Value(player: Player, index: U16, value: U32) -> None:
     setattr(player, _attribute(index), value)
+
+
+@method
+def HasFlag(player: Player, index: U16, flag: U32) -> bool:
+    return bool(GetUInt32Value(player, index) & flag)
+
+
+@method
+def SetFlag(player: Player, index: U16, flag: U32) -> None:
+    SetUInt32Value(player, index, GetUInt32Value(player, index) | flag)
+
+
+@method
+def RemoveFlag(player: Player, index: U16, flag: U32) -> None:
+    SetUInt32Value(player, index, GetUInt32Value(player, index) & ~flag)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simulator import combat, lifecycle, social
-from simulator.ale.binding import U8, U16, U32, BadArgument, Uint64, getters, method, named
+from simulator.ale.binding import U8, U32, BadArgument, Uint64, getters, method, named
 from simulator.ale.objects import Map
 from simulator.entities import Creature, Player, Unit
 from simulator.factory import creature_near
@@ -11,7 +11,6 @@ from simulator.gamedata import INSTANCES, Point
 
 GRID_SIZE = 533.33333
 IN_FLIGHT = 0x100
-PLAYER_FLAGS_FIELD = 150
 
 
 def _creature_guid(entry: int, low: int) -> Uint64:
@@ -81,28 +80,6 @@ def HasUnitState(player: Player, state: U32) -> bool:
     return bool(
         state & (player.on_flight * IN_FLIGHT | player.casting * 0x8000 | (not player.alive))
     )
-
-
-@method
-def GetUInt32Value(player: Player, index: U16) -> int:
-    if index != PLAYER_FLAGS_FIELD:
-        raise BadArgument(1, "the simulator has only the field of the player's flags")
-    return player.flags
-
-
-@method
-def HasFlag(player: Player, index: U16, flag: U32) -> bool:
-    return bool(GetUInt32Value(player, index) & flag)
-
-
-@method
-def SetFlag(player: Player, index: U16, flag: U32) -> None:
-    player.flags = GetUInt32Value(player, index) | flag
-
-
-@method
-def RemoveFlag(player: Player, index: U16, flag: U32) -> None:
-    player.flags = GetUInt32Value(player, index) & ~flag
 
 
 def _point(unit: Unit, target: Any, y: Any, z: Any) -> Point:

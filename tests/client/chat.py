@@ -75,6 +75,19 @@ class Chat:
     def whisper(self, name, text):
         self._send("whisper", string(name) + string(text))
 
+    def whisper_as_addon(self, name, prefix, text):
+        head = pack("Ii", _NUMBERS["whisper"], _ADDON)
+        self._connection.send(
+            Op.CMSG_MESSAGECHAT, head + string(name) + string(f"{prefix}\t{text}")
+        )
+
+    def say_in_channel(self, channel, text):
+        """Joins the channel first, which makes it if there is none."""
+        self._connection.send(
+            Op.CMSG_JOIN_CHANNEL, pack("IBB", 0, 0, 0) + string(channel) + string("")
+        )
+        self._send("channel", string(channel) + string(text))
+
     def command(self, text):
         """A GM command, without its dot. Its output is heard as `system` lines."""
         self.say(f".{text}")

@@ -43,11 +43,9 @@ class DungeonFinder:
         self._connection.send(Op.CMSG_LFG_SET_ROLES, pack("B", roles))
 
     def accept(self, **deadline):
-        """Waits for a proposal and agrees. False if someone else does not."""
+        """Waits for a proposal and agrees. The state is `found` once all have."""
         self._connection.until(lambda: self.state == "proposed", what="a group", **deadline)
         self._connection.send(Op.CMSG_LFG_PROPOSAL_RESULT, pack("I?", self._proposal, True))
-        self._connection.until(lambda: self.state != "proposed", 60, what="the others' answers")
-        return self.state == "found"
 
     def leave(self):
         self._connection.send(Op.CMSG_LFG_LEAVE)

@@ -26,10 +26,14 @@ class Trade:
         connection.on(Op.SMSG_TRADE_STATUS, self._status)
         connection.on(Op.SMSG_TRADE_STATUS_EXTENDED, self._offered)
 
-    def open(self, name, **deadline):
-        """With a player within 11 yards. False if it is refused."""
+    def ask(self, name):
+        """A player within 11 yards."""
         guid, self.state = self._around.player(name).guid, "closed"
         self._connection.send(Op.CMSG_INITIATE_TRADE, pack("Q", guid))
+
+    def open(self, name, **deadline):
+        """Asks, and waits for the window. False if it is refused."""
+        self.ask(name)
         return self._wait(("open", "refused"), deadline) == "open"
 
     def answer(self, **deadline):
@@ -39,12 +43,17 @@ class Trade:
         self._wait(("open",), {})
 
     def offer_money(self, copper):
+        self._wait(("open",), {})
         self._connection.send(Op.CMSG_SET_TRADE_GOLD, pack("I", copper))
 
     def offer_item(self, entry):
         """The backpack's first stack of it."""
-        slots = [slot for slot, item in self._around.backpack().items() if item.entry == entry]
-        assert slots, f"the backpack has no item {entry}"
+        self._wait(("open",), {})
+
+        def stacks():
+            return [slot for slot, item in self._around.backpack().items() if item.entry == entry]
+
+        slots = self._connection.until(stacks, what=f"item {entry} in the backpack")
         body = pack("BBB", self._slots_used, _ON_THE_BODY, slots[0])
         self._connection.send(Op.CMSG_SET_TRADE_ITEM, body)
         self._slots_used += 1

@@ -68,7 +68,10 @@ def realm(real, request, tmp_path, monkeypatch):
     else:
         trace = Trace(tmp_path, monkeypatch)
         databases, clock = map(request.getfixturevalue, ("sqlite_databases", "clock"))
-        realm = SimulatedRealm(databases, clock, tmp_path / "server", [trace.script])
+        module = "without_module" not in request.fixturenames
+        if "either_build" in request.fixturenames:
+            module = request.getfixturevalue("either_build") == "module"
+        realm = SimulatedRealm(databases, clock, tmp_path / "server", [trace.script], module=module)
     request.addfinalizer(realm.close)
     realm.begin()
     yield realm
@@ -90,3 +93,13 @@ def real_only(real):
     """Ask for it before `realm`."""
     if not real:
         pytest.skip("it needs a real worldserver, for the game client")
+
+
+@pytest.fixture
+def without_module():
+    """The simulator then has mod-ale's own calls. A real worldserver is as it was built."""
+
+
+@pytest.fixture(params=["module", "mod-ale"])
+def either_build(request):
+    return request.param

@@ -9,7 +9,7 @@ PAUSED = 64
 
 
 @covers("GetConfigValue GetRealmID HttpRequest RegisterServerEvent server:13 op:raw")
-def test_config_values_come_typed_and_a_missing_one_is_empty(realm):
+def test_config_values_come_typed_and_a_missing_one_is_empty(realm, without_module):
     keys = ["AzerothAI.Token", "AzerothAI.AllowRaw", "AzerothAI.NoSuchKey", "azerothai.token"]
     values = [realm.lua("return GetConfigValue(...)", key) for key in keys]
     assert values == [realm.token, 1, "", ""]
@@ -38,12 +38,12 @@ def test_an_error_status_reaches_the_script_which_logs_it_and_sends_the_batch_ag
     assert "answered 503: not now" in line
 
 
-def test_a_dropped_request_never_calls_back_so_the_script_gives_up_on_it(realm):
+def test_only_the_module_tells_the_script_of_a_dropped_request(realm, either_build):
     realm.peer.down, asked = True, len(realm.peer.requests)
     realm.until(lambda: len(realm.peer.requests) > asked)
     realm.peer.down, dropped_at = False, realm.now()
     realm.until(lambda: len(realm.peer.requests) > asked + 1, step=0.25)
-    assert realm.now() - dropped_at > 13
+    assert (realm.now() - dropped_at > 13) == ("module" not in realm.hello)
 
 
 @covers("op:snapshot GetPlayerByGUID GetGUIDLow GetAccountId GetName GetLevel GetGuildId")
@@ -67,7 +67,7 @@ def test_a_reload_drops_the_lua_state_and_keeps_bots_and_their_conduct(realm):
     assert realm.peer.players[paused.guid][ZONE : FLAGS + 1] == [WESTFALL, 1 + PAUSED]
 
 
-def test_the_manager_lists_a_bot_between_maps_which_the_core_does_not(realm):
+def test_only_mod_ales_manager_lists_a_bot_between_maps(realm, either_build):
     bot = realm.bot()
     found = bot.run(
         """
@@ -84,7 +84,7 @@ def test_the_manager_lists_a_bot_between_maps_which_the_core_does_not(realm):
             manager = { lists(manager:GetPlayerBots()), manager:GetPlayerBot(guid) ~= nil } }
         """
     )
-    assert found == {"core": [False] * 4, "manager": [True] * 2}
+    assert found == {"core": [False] * 4, "manager": ["module" not in realm.hello] * 2}
 
 
 def test_a_create_that_is_sent_again_after_a_reload_makes_no_second_character(realm):

@@ -46,7 +46,7 @@ def strip(bot, slot):
     "InitClassSpells InitAvailableSpells GetSpells InitEquipment InitBags InitMounts HasSpell "
     "LearnSpell GetPureSkillValue GetPureMaxSkillValue SetSkill SetPlayerFlag SaveToDB"
 )
-def test_a_first_outfit_gives_all_that_the_profile_says_and_saves_it(realm):
+def test_a_first_outfit_gives_all_that_the_profile_says_and_saves_it(realm, without_module):
     bot = realm.bot(level=60)
     assert worn(bot) == {}
     known = set(bot.get("p:GetSpells()"))

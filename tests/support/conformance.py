@@ -133,7 +133,7 @@ class Realm(Stage):
         self.synchronise()
         self.hello = self.peer.of("hello")[-1]
         assert self.hello["raw"], "the suite needs AzerothAI.AllowRaw = 1 in worldserver.conf"
-        assert self.hello["playerbots"], "the suite needs mod-ale's Playerbots bindings"
+        assert self.hello["playerbots"], "the suite needs the bot calls: add mod-realmctl"
         self.lua(_PREPARE)
 
     def end(self):

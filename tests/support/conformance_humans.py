@@ -6,6 +6,7 @@ happens later, if at all, so a test waits for it with `realm.until`.
 
 import pytest
 
+from simulator.orders import Offer
 from tests.support.conformance import Character
 
 EARSHOT = 25
@@ -33,6 +34,12 @@ class RealHuman(Human):
     def whisper(self, other, text):
         self.client.chat.whisper(other.name, text)
 
+    def whisper_as_addon(self, other, text):
+        self.client.chat.whisper_as_addon(other.name, "BOT", text)
+
+    def say_in_channel(self, text):
+        self.client.chat.say_in_channel("Conformance", text)
+
     def heard(self, other):
         """What it has read from that player, as (mode, text)."""
         lines = self.client.chat.heard(sender=other.name)
@@ -55,20 +62,22 @@ class RealHuman(Human):
     def money(self):
         return self.client.me.money
 
-    def trade(self, bot, *requests, money=0):
-        """Whispers each request (`50g`, an item's name) into an open trade, and accepts.
-
-        Gives what it got, as an `Offer`, or None if the trade fell through.
-        """
+    def trade(self, bot, asks, pays=0):
+        """Has a bot of its group put up an `Offer`, and accepts. False if the trade fails."""
         trade = self.client.trade
-        if not trade.open(bot.name):
-            return None
-        trade.offer_money(money)
-        for request in requests:
+        assert trade.open(bot.name)
+        trade.offer_money(pays)
+        links = [bot.get("GetItemLink(a)", entry) for entry in asks.items]
+        for request in [f"{asks.money}c"] * bool(asks.money) + links:
             before = trade.theirs
-            self.whisper(bot, request)
-            self.realm.until(lambda was=before: trade.theirs != was or trade.state != "open")
-        return trade.theirs if trade.finish() else None
+            self.whisper(bot, f"t {request}")
+            self.realm.until(lambda was=before: trade.theirs != was)
+        trade.accept()
+        self.realm.run(3)
+        if trade.state != "complete":
+            trade.cancel()
+            self.realm.run(0.5)
+        return trade.state == "complete"
 
     def accept_quest(self, quest, giver):
         self.run(_SPAWN, giver)
@@ -97,6 +106,12 @@ class SimulatedHuman(Human):
     def whisper(self, other, text):
         self._server.whisper(self.name, other.name, text)
 
+    def whisper_as_addon(self, other, text):
+        self._server.whisper_as_addon(self.name, other.name, "BOT", text)
+
+    def say_in_channel(self, text):
+        self._server.say_in_channel(self.name, text)
+
     def heard(self, other):
         me, speaker = self._player, self._server.player(other.name)
         reaches = dict.fromkeys(("say", "emote"), me.distance_to(speaker.position) <= EARSHOT)
@@ -120,8 +135,8 @@ class SimulatedHuman(Human):
     def money(self):
         return self._player.money
 
-    def trade(self, bot, *requests, money=0):
-        pytest.skip("the simulator has no trade window")
+    def trade(self, bot, asks, pays=0):
+        return self._server.trade(self.name, bot.name, Offer(pays), asks)
 
     def accept_quest(self, quest, giver):
         self._server.accept_quest(self.name, quest)

@@ -30,9 +30,11 @@ def _game(auth_url, characters_url):
 
 
 class SimulatedRealm(Realm):
-    def __init__(self, databases, clock, workdir, scripts=()):
+    def __init__(self, databases, clock, workdir, scripts=(), *, module=True):
+        """With the module it is the build of May 2026; without, mod-ale has the bot calls."""
         config = {"AzerothAI.AllowRaw": 1, "AzerothAI.PollMs": 50}
-        super().__init__(databases, clock, workdir, config=config, scripts=scripts)
+        build = {"module": module, "playerbots_bindings": not module}
+        super().__init__(databases, clock, workdir, config=config, scripts=scripts, **build)
         self.peer = self.transport.handler = UniquePeer()
         self.game, self.now = _game(databases.auth_url, databases.characters_url), clock
         self.token = TOKEN
