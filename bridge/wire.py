@@ -44,7 +44,7 @@ _EventFields = TypedDict(
         "uptime_s": Number,
         "poll_ms": Annotated[int, Field(ge=1, le=60_000)],
         "playerbots": bool,
-        "playerbots_prefix": Word,
+        "ops": list[Word],
         "module": Number,
         "bot_calls": Word,
         "http": Word,

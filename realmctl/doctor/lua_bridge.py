@@ -53,7 +53,7 @@ def through_controller(
             )
         case _:
             yield ok(CONNECTED, "the Lua bridge calls the running service")
-            yield from _judge_build(settings, status["bridge"])
+            yield from _judge_build(status["bridge"])
 
 
 def by_listening(
@@ -80,7 +80,7 @@ def by_listening(
         yield failure("bridge.wrong_protocol", message, install_hint(settings.server))
     else:
         yield ok(CONNECTED, f"the Lua bridge calls {address}, with the right token")
-        yield from _judge_build(settings, heard.hello)
+        yield from _judge_build(heard.hello)
 
 
 def _link(status: Json) -> Json:
@@ -106,7 +106,7 @@ def _never_seen(settings: Settings, where: str) -> Finding:
     return failure("bridge.never_seen", f"the Lua bridge has not called {where}", fix)
 
 
-def _judge_build(settings: Settings, build: Json | None) -> Iterator[Finding]:
+def _judge_build(build: Json | None) -> Iterator[Finding]:
     if build is None:
         yield skipped(
             "bindings.unknown",
@@ -122,14 +122,6 @@ def _judge_build(settings: Settings, build: Json | None) -> Iterator[Finding]:
         message = f"the worldserver runs version {version} of the script, newer than our {latest}"
         yield warning("bridge.newer_version", message, "upgrade realmctl")
     yield from _judge_calls(build)
-    running, read = build.get("playerbots_prefix"), settings.server and settings.server.playerbots
-    if running and read and read.prefix not in (None, running):
-        yield warning(
-            "bridge.other_prefix",
-            f"the running Playerbots reads keys that start with {running}., and the checks under "
-            f"`playerbots` went by those that start with {read.prefix}.",
-            "copy this build's playerbots.conf.dist beside playerbots.conf, and run this again",
-        )
 
 
 def _judge_calls(build: Json) -> Iterator[Finding]:

@@ -60,6 +60,13 @@ def check_settings(server: Server, realm: Realm | None, has_adopted: bool) -> It
     if wanted and playerbots.integer(flights, 15):
         message = "questing bots take flights out of the zone that their day plan gives them"
         yield warning("playerbots.flights", message, fix(flights, "0"))
+    written = (*realm.identities.values(), *realm.recipes.values()) if realm else ()
+    if any(each.guild for each in written) and is_on("AllowGuildBots", True):
+        message = (
+            "a guildmate can log in an offline bot of ours as an alt of their own, and then take "
+            "its gold"
+        )
+        yield warning("playerbots.guild_alts", message, fix("AllowGuildBots", "0"))
     yield from _random_bots(server, wanted)
     yield _command_port(server)
 

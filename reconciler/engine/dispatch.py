@@ -184,9 +184,7 @@ class Dispatch:
         # From the ledger again, since upgrading the profile may have fixed another level.
         level = wishes.intended_level(self._session.ledger.bots[bot.key], player.level)
         build = build_for(profile, level=level, fixed_level=wishes.holds_level(bot))
-        written = wishes.written(bot)
-        if bot.adopted and (written is None or written.spec is None):
-            # No table shows a spec, so the profile's is a guess, and its talents are its own.
+        if not wishes.knows_spec(bot):
             del build["spec"], build["tab"]
         return build
 
@@ -223,7 +221,13 @@ class Dispatch:
     def _conduct(self, bot: Bot, intent: str, player: Player, zone_id: int) -> Json:
         profile, zone = self._profile(bot), self._wishes.catalog.get(zone_id)
         map_id, seed = zone.map if zone else player.map, self._seed(bot)
-        return conduct_for(profile, intent, level=player.level, map_id=map_id, seed=seed, zone=zone)
+        conduct = conduct_for(
+            profile, intent, level=player.level, map_id=map_id, seed=seed, zone=zone
+        )
+        if self._wishes.supplies(bot):
+            spec = {"spec": profile.spec} if self._wishes.knows_spec(bot) else {}
+            conduct["upkeep"] = {"quality": profile.gear_quality, **spec}
+        return conduct
 
     def _seed(self, bot: Bot) -> int:
         """Another for each move, so that a second try goes to another point."""

@@ -26,7 +26,8 @@ class Build(NamedTuple):
     module: int | None = None
     bot_calls: str | None = None
     http: str | None = None
-    playerbots_prefix: str | None = None
+    #: The kinds of operation that it takes.
+    ops: tuple[str, ...] | None = None
 
 
 class LiveView:
@@ -97,6 +98,8 @@ class LiveView:
             self.human_seen_at,
             can_log_in=self.build is None or self.build.playerbots,
             can_protect=self.build is None or self.build.armor,
+            script=self.build.script if self.build else None,
+            operations=self.build.ops if self.build else None,
         )
 
     def _lose_track(self, boot: str) -> None:
@@ -120,7 +123,7 @@ class LiveView:
             hello.get("module"),
             hello.get("bot_calls"),
             hello.get("http"),
-            hello.get("playerbots_prefix"),
+            tuple(hello["ops"]) if "ops" in hello else None,
         )
         self.remembered_boots = frozenset(map(str, [self.boot, *hello.get("remembers", ())]))
         self.protected = frozenset(hello["protected"])

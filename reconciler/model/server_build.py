@@ -20,3 +20,4 @@ WITHOUT_MODULE = (
     "the bot calls, which realmctl is not tested with; our bots refuse to trade; and a bot can "
     "take a Realm First achievement"
 )
+UPGRADE_SCRIPT = "run `realmctl bridge install`, and then `reload ale` at the worldserver's console"

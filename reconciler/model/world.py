@@ -88,6 +88,9 @@ class Live:
     #: What this build of ALE can do. Until the bridge says otherwise, all of it.
     can_log_in: bool = True
     can_protect: bool = True
+    #: The script's version, and the kinds of operation that it takes. None until it has said.
+    script: int | None = None
+    operations: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from reconciler.model.actions import Action, Change, Delete, JoinGuild, Outfit
 from reconciler.model.in_flight import InFlight
 from reconciler.model.inventory import Bot
 from reconciler.model.plan import Blocked
+from reconciler.model.server_build import UPGRADE_SCRIPT
 from reconciler.model.world import BOT, WITH_HUMAN, Player
 from reconciler.plan.census import Census
 from reconciler.plan.edits import redeclaration
@@ -72,10 +73,12 @@ class Draft:
         if wanted is None:
             hint = "found it in the game first, or correct the name"
             self.blocked.append(Blocked(bot.name, f"there is no guild {guild!r}", hint))
-        elif current not in (0, wanted):
-            message = f"it is in another guild than {guild!r}"
-            self.blocked.append(Blocked(bot.name, message, "remove it from that guild first"))
-        elif not current:
-            change = Change("guild", None, guild)
+        elif current not in (0, wanted) and self.census.live.script == 1:
+            message = f"it is in another guild than {guild!r}, which this Lua script can't leave"
+            hint = f"remove it from that guild, or {UPGRADE_SCRIPT}"
+            self.blocked.append(Blocked(bot.name, message, hint))
+        elif current != wanted:
+            names = (name for name, id_ in self.census.roster.guilds.items() if id_ == current)
+            change = Change("guild", next(names, None), guild)
             reason = "its guild is declared"
             self.actions.append(JoinGuild(bot.key, bot.name, bot.pool, reason, (change,), guild))

@@ -70,6 +70,16 @@ class Wishes:
             return written.maintenance
         return bot.pool is not None and not bot.adopted
 
+    def supplies(self, bot: Bot) -> bool:
+        """Whether it gets what Playerbots gives a random bot: supplies, and a new level's due."""
+        written = self.written(bot)
+        return self.realm.maintenance.enabled and not (written and written.maintenance is False)
+
+    def knows_spec(self, bot: Bot) -> bool:
+        """No table shows a spec, so an adopted bot's profile only has a guess."""
+        written = self.written(bot)
+        return not bot.adopted or (written is not None and written.spec is not None)
+
     def holds_level(self, bot: Bot) -> bool:
         if not self.maintains(bot):
             return False

@@ -100,6 +100,8 @@ def live_value(live: Live) -> Json:
         "human_seen_at": live.human_seen_at,
         "can_log_in": live.can_log_in,
         "can_protect": live.can_protect,
+        "script": live.script,
+        "operations": live.operations,
     }
 
 
@@ -114,6 +116,8 @@ def live_from(confirmed: Json, saved: Json, *, from_bridge: bool) -> Live:
         from_bridge=from_bridge,
         can_log_in=saved.get("can_log_in", True),
         can_protect=saved.get("can_protect", True),
+        script=saved.get("script"),
+        operations=tuple(saved["operations"]) if saved.get("operations") else None,
     )
 
 

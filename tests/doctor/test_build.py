@@ -23,10 +23,6 @@ BUILDS = {
         {"bindings.no_playerbots": "add mod-playerbots", "bindings.module": "built in"},
     ),
     "a script that knows of no module": ({}, {}),
-    "another prefix than in the files": (
-        {"playerbots_prefix": "Playerbots"},
-        {"bridge.other_prefix": "start with Playerbots."},
-    ),
 }
 
 
@@ -41,7 +37,7 @@ def test_it_says_who_provides_what(rig, operator, fields, want):
     told = {
         code: str(finding)
         for code, finding in operator.doctor().items()
-        if code.startswith(("bindings.", "bridge.other")) and code != "bindings.present"
+        if code.startswith("bindings.") and code != "bindings.present"
     }
     assert told.keys() == want.keys()
     assert all(text in told[code] for code, text in want.items()), told

@@ -174,3 +174,10 @@ def test_a_store_of_another_version(operator, version, code):
     with operator.databases.engines["characters"].begin() as db:
         db.exec_driver_sql(f"UPDATE realmctl_schema SET version_num = '{version}'")
     assert troubles(operator.doctor()) == {code: "failure"}
+
+
+def test_guildmates_who_may_log_in_our_bots_are_pointed_out(operator):
+    operator.declare("identities: {Brannoc: {race: dwarf, class: warrior, guild: Ironbound}}")
+    assert "AllowGuildBots = 0" in operator.doctor()["playerbots.guild_alts"]["fix"]
+    operator.conf["AiPlayerbot.AllowGuildBots"] = 0
+    assert "playerbots.guild_alts" not in operator.doctor()

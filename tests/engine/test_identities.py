@@ -222,3 +222,21 @@ def test_a_fight_is_noticed_though_other_steps_follow_each_login(rig):
         rig.world.logout("Brannoc")
         rig.run(8)
     assert len(rig.journal(kinds=["fight"])) == 1
+
+
+def test_an_identity_leaves_another_guild_for_the_declared_one(rig):
+    rig.world.add_human("Zaku")
+    rig.world.guild("Ironbound", "Zaku")
+    rig.apply(brannoc("level: 20"))
+    rig.world.guild("Strays", "Brannoc")
+    rig.apply(brannoc("level: 20, guild: Ironbound"))
+    assert rig.world.player("Brannoc").guild.name == "Ironbound" and rig.plan.converged
+
+
+@pytest.mark.parametrize("written, kept_up", [("", True), (", maintenance: false", False)])
+def test_a_hunter_that_earns_a_level_gets_its_pet_unless_maintenance_is_off(rig, written, kept_up):
+    rig.apply(f"identities: {{Brannoc: {{race: dwarf, class: hunter, level: 9{written}}}}}")
+    rig.world.give_xp("Brannoc", 3600)
+    rig.run(2)
+    hunter = rig.world.player("Brannoc")
+    assert (hunter.level, bool(hunter.pet)) == (10, kept_up)
