@@ -9,7 +9,7 @@ from benchmarks import workloads
 from benchmarks.bench import FULL, ROOT, SMALL, Bench, Figure, growth
 from benchmarks.processes import REALMCTL, Cost, run, settings_for, typical
 from benchmarks.seeding import seed
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.source import load
 
 OCTODNS = "octodns==1.22.0"
@@ -49,7 +49,7 @@ def all_new(bench: Bench, count: int) -> Callable[[], Cost]:
 def some_changed(bench: Bench, count: int) -> Callable[[], Cost]:
     folder, databases, changed = bench.folder / f"changed{count}", bench.databases(), count // 100
     applied = workloads.write_realm(folder, workloads.identities(count))
-    seed(databases, Wishes(load(applied)), living=False)
+    seed(databases, DesiredState(load(applied)), living=False)
     workloads.write_realm(folder, workloads.identities(count, changed))
     says = f"Plan: {changed} update."
     return partial(run, [REALMCTL, "diff"], folder, settings_for(databases), says=says)

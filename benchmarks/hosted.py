@@ -13,7 +13,7 @@ from reconciler.engine.engine import Engine
 from reconciler.game.rows import Game
 from reconciler.model.journal import Json
 from reconciler.model.world import Player
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.source import load
 from reconciler.store.store import Store
 
@@ -31,9 +31,9 @@ class Hosted:
     @property
     def at_rest(self) -> bool:
         view = self.engine.view
-        if not (view.plan and view.sight and view.sight.observed.live.from_bridge):
+        if not (view.plan and view.actual and view.actual.observed.live.from_bridge):
             return False
-        return view.plan.converged and not (view.plan.routine or view.sight.in_flight.operations)
+        return view.plan.converged and not (view.plan.routine or view.actual.in_flight.operations)
 
     def answer(self, route: str, fields: Json) -> Json:
         """What the HTTP routes do with a request."""
@@ -48,13 +48,13 @@ class Hosted:
 
 @contextmanager
 def hosted(bench: Bench, realm: str) -> Iterator[Hosted]:
-    databases, wishes = bench.databases(), Wishes(load(write_realm(bench.folder, realm)))
+    databases, desired = bench.databases(), DesiredState(load(write_realm(bench.folder, realm)))
     tune_interpreter()
-    players = seed(databases, wishes)
+    players = seed(databases, desired)
     with opened(databases) as (game, store):
         host = Hosted(game, store, players)
         host.engine.start()
-        host.engine.offer(wishes)
+        host.engine.offer(desired)
         try:
             yield host
         finally:

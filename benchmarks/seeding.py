@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from sqlalchemy import text
 
 from reconciler.database import Database
-from reconciler.engine.observe import look
+from reconciler.engine.state.observe import look
 from reconciler.game.accounts import CHARACTERS_PER_ACCOUNT, mark_for
 from reconciler.game.rows import Game
 from reconciler.model.actions import Create
@@ -16,9 +16,9 @@ from reconciler.model.catalog import RACES
 from reconciler.model.day import Day
 from reconciler.model.inventory import Account, Bot, ordinal_of
 from reconciler.model.world import BOT, Player
-from reconciler.plan.days import plan_day
-from reconciler.plan.profiles import make_profile
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
+from reconciler.plan.generate.profiles import make_profile
+from reconciler.plan.routine.days import plan_day
 from reconciler.store import schema, state
 from reconciler.store.changes import Changes
 from reconciler.store.store import Store, new_realm
@@ -39,14 +39,14 @@ def opened(databases: Databases) -> Iterator[tuple[Game, Store]]:
         game.close()
 
 
-def seed(databases: Databases, wishes: Wishes, *, living: bool = True) -> list[Player]:
+def seed(databases: Databases, desired: DesiredState, *, living: bool = True) -> list[Player]:
     """Everyone is online. With `living` each has a profile and a day, which `diff` never reads."""
     with opened(databases) as (game, store):
-        plan = look(game, store, EVENING).plan(wishes)
+        plan = look(game, store, EVENING).plan(desired)
         realm = new_realm(game.characters, game.mode())
-        changes = Changes(state={state.REALM: realm, **_applied(wishes)})
-        bots = list(_bots(wishes, [x for x in plan.actions if isinstance(x, Create)]))
-        players = [_record(changes, wishes, bot, living) for bot in bots]
+        changes = Changes(state={state.REALM: realm, **_applied(desired)})
+        bots = list(_bots(desired, [x for x in plan.actions if isinstance(x, Create)]))
+        players = [_record(changes, desired, bot, living) for bot in bots]
         changes.state[state.ORDINALS] = {bot.pool: ordinal_of(bot.key) for bot in bots if bot.pool}
         schema.migrate(store.database)
         store.save(changes)
@@ -58,35 +58,35 @@ def seed(databases: Databases, wishes: Wishes, *, living: bool = True) -> list[P
     return players
 
 
-def _applied(wishes: Wishes) -> dict[str, object]:
+def _applied(desired: DesiredState) -> dict[str, object]:
     return {
-        state.APPLIED: {"digest": wishes.digest, "revision": asdict(wishes.desired.revision)},
-        state.APPLIED_REALM: wishes.realm_json,
+        state.APPLIED: {"digest": desired.digest, "revision": asdict(desired.artifact.revision)},
+        state.APPLIED_REALM: desired.realm_json,
     }
 
 
-def _bots(wishes: Wishes, creates: list[Create]) -> Iterator[Bot]:
+def _bots(desired: DesiredState, creates: list[Create]) -> Iterator[Bot]:
     creates.sort(key=lambda create: RACES[create.blueprint.race].faction)
     for index, create in enumerate(creates):
         account = 1 + index // CHARACTERS_PER_ACCOUNT
         created = int(EVENING) - 3600 + index % CHARACTERS_PER_ACCOUNT
         bot = Bot(create.key, create.pool, create.blueprint, account, created, guid=index + 1)
-        yield bot._replace(declared=wishes.declared(bot))
+        yield bot._replace(declared=desired.declared(bot))
 
 
-def _record(changes: Changes, wishes: Wishes, bot: Bot, living: bool) -> Player:
+def _record(changes: Changes, desired: DesiredState, bot: Bot, living: bool) -> Player:
     name, level = f"RCBENCH{bot.account:06}", bot.blueprint.level
     changes.accounts[name] = Account(name, bot.account, bot.faction)
     changes.bots[bot.key] = bot
-    zone = wishes.catalog[RACES[bot.blueprint.race].home_zone]
+    zone = desired.catalog[RACES[bot.blueprint.race].home_zone]
     if living:
-        evening = wishes.local(EVENING)
+        evening = desired.local(EVENING)
         date = evening.date().isoformat()
-        profile = make_profile(bot.blueprint, wishes.written(bot), wishes.catalog)
-        slots = plan_day(profile, date, wishes.catalog, level=level)
+        profile = make_profile(bot.blueprint, desired.written(bot), desired.catalog)
+        slots = plan_day(profile, date, desired.catalog, level=level)
         changes.profiles[bot.key] = profile.to_json()
-        changes.days[bot.key] = Day(date, wishes.day_basis, slots)
-        zone = wishes.catalog[slots[evening.hour].zone]
+        changes.days[bot.key] = Day(date, desired.day_basis, slots)
+        zone = desired.catalog[slots[evening.hour].zone]
     return Player(
         bot.guid or 0, bot.account, bot.name, level, zone.map, zone.parent or zone.id, BOT, 0
     )

@@ -20,7 +20,7 @@ from benchmarks.bench import FULL, ROOT, SMALL, Bench, Figure, growth, p99, requ
 from benchmarks.peer import POLL_MS, Peer
 from benchmarks.seeding import EVENING, MIDNIGHT, seed
 from reconciler.model.journal import Json, timestamp
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.source import load
 from reconciler.store import tables
 
@@ -36,7 +36,7 @@ class Served:
         self.folder, self.bots, self.databases = bench.folder, bots, bench.databases()
         self.settings = processes.settings_for(self.databases)
         self.declare(_QUIET)
-        players = seed(self.databases, Wishes(load(self.folder / "realm")))
+        players = seed(self.databases, DesiredState(load(self.folder / "realm")))
         self.peer = Peer(players, self._send)
         self.latencies_ms: list[float] = []
 
@@ -94,7 +94,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         yield Figure("from saving an edit to its first operation", _edit_s(served), "s", 1.5, 0.5)
         rate = _events_per_s(served)
         yield Figure("events taken in and stored", rate, "a s", 5000, 20_000, more_is_better=True)
-        days, basis = tables.days.c, Wishes(load(served.folder / "realm")).day_basis
+        days, basis = tables.days.c, DesiredState(load(served.folder / "realm")).day_basis
         served.declare()
         os.kill(pid, signal.SIGUSR1)
         yield from _latency("at midnight", served, days.date > timestamp(EVENING)[:10])

@@ -6,7 +6,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, generate_la
 from prometheus_client.core import GaugeMetricFamily
 
 from reconciler.engine.engine import Engine
-from reconciler.engine.status import in_control
+from reconciler.engine.report.status import in_control
 from reconciler.model.journal import Entry, Json
 
 _POOL_COUNTS = {

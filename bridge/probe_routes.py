@@ -5,7 +5,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from bridge.errors import Refusal
 from bridge.service import Served, Service
-from reconciler.engine.status import in_control
+from reconciler.engine.report.status import in_control
 from reconciler.model.journal import Json
 
 #: Longer than a turn in which a query times out.

@@ -12,9 +12,9 @@ from bridge.errors import Refusal
 from bridge.limits import Rates
 from bridge.metrics import Metrics
 from reconciler.engine.engine import Engine
+from reconciler.engine.loop.session import Session
 from reconciler.engine.operator.lane import OperatorLane
 from reconciler.engine.residents.scheduler import Residents
-from reconciler.engine.session import Session
 
 T = TypeVar("T")
 

@@ -10,13 +10,13 @@ from realmctl.commands.options import tell
 from realmctl.hosting import Host
 from realmctl.realm import Realm
 from realmctl.signals import stopping_on_signals
-from reconciler.engine import revisions
 from reconciler.engine.engine import Engine, View
-from reconciler.engine.status import STUCK_AFTER, condition, in_control, stuck_actions
+from reconciler.engine.loop import revisions
+from reconciler.engine.report.status import STUCK_AFTER, condition, in_control, stuck_actions
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Entry, State
 from reconciler.model.plan import Plan
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.render.plan import duration, plan_text
 
 #: The script tries every 15 s while nobody answers it.
@@ -29,24 +29,24 @@ _AGAIN = "nothing is lost: run `realmctl apply` again to go on"
 
 
 def converge(
-    host: Host, realm: Realm, wishes: Wishes, plan: Plan, timeout: float | None
+    host: Host, realm: Realm, desired: DesiredState, plan: Plan, timeout: float | None
 ) -> tuple[Plan, bool]:
     """The plan that is left, and whether time ran out."""
     with stopping_on_signals(host.stop), host.running():
-        in_time = watch(host, wishes, plan, timeout)
+        in_time = watch(host, desired, plan, timeout)
         left = host.engine.view.plan or plan
     if in_time:
-        _let_rows_follow(realm, wishes, left)
+        _let_rows_follow(realm, desired, left)
     return left, not in_time
 
 
-def watch(host: Host, wishes: Wishes, plan: Plan, timeout: float | None) -> bool:
+def watch(host: Host, desired: DesiredState, plan: Plan, timeout: float | None) -> bool:
     """Sets a running engine to work, and waits. False if time ran out."""
     engine = host.engine
     began = well_at = time.monotonic()
     with _Meter(plan) as meter:
         engine.listeners.append(meter.count)
-        engine.offer(wishes)
+        engine.offer(desired)
         while not finished(engine.view):
             if host.stop.wait(_LOOK_EVERY_S):
                 raise RealmctlError("interrupted", _AGAIN)
@@ -66,19 +66,19 @@ def watch(host: Host, wishes: Wishes, plan: Plan, timeout: float | None) -> bool
     return True
 
 
-def record_unchanged(engine: Engine, wishes: Wishes, plan: Plan) -> None:
+def record_unchanged(engine: Engine, desired: DesiredState, plan: Plan) -> None:
     """With nothing to do no worldserver is needed, but the guards must learn of the revision."""
     engine.start()
     try:
-        saved = engine.call(lambda session: revisions.accept_or_hold(session, wishes, plan))
+        saved = engine.call(lambda session: revisions.accept_or_hold(session, desired, plan))
         engine.step()
         saved.result(0)
     finally:
         engine.close()
 
 
-def needs_serve(wishes: Wishes) -> str:
-    realm, pools = wishes.realm, wishes.pools
+def needs_serve(desired: DesiredState) -> str:
+    realm, pools = desired.realm, desired.pools
     bots = any(pool.target for pool in pools.values()) or bool(realm.identities)
     features = {
         "logging bots in again after a worldserver restart": bots,
@@ -99,21 +99,21 @@ def finished(view: View) -> bool:
     bridge = condition(view.status, "BridgeConnected")
     if bridge["reason"] == "Refused":
         raise RealmctlError(bridge["message"])
-    plan, sight = view.plan, view.sight
-    if plan is None or sight is None:
+    plan, actual = view.plan, view.actual
+    if plan is None or actual is None:
         return False
     if plan.stall:
         return True
-    if not sight.observed.live.from_bridge:
+    if not actual.observed.live.from_bridge:
         return False
-    if not sight.observed.live.can_log_in and plan.blocked:
+    if not actual.observed.live.can_log_in and plan.blocked:
         blocked = plan.blocked[0]
         raise RealmctlError(f"{blocked.name} blocked: {blocked.message}", blocked.hint)
     if view.status["in_flight"] or not view.current:
         return False
-    failing = {key for key, s in sight.in_flight.setbacks.items() if s.failures >= STUCK_AFTER}
+    failing = {key for key, s in actual.in_flight.backoff.items() if s.failures >= STUCK_AFTER}
     if plan.actions and all(action.key in failing for action in plan.actions):
-        stuck = stuck_actions(plan, sight)
+        stuck = stuck_actions(plan, actual)
         listed = "".join(f"\n  {line}" for line in stuck[:10])
         raise RealmctlError(f"all else is done, but {len(stuck)} keep failing:{listed}", _AGAIN)
     return not (plan.actions or plan.idle_bots)
@@ -128,11 +128,11 @@ def _trouble(view: View) -> str | None:
     return None if bridge["status"] else str(bridge["message"])
 
 
-def _let_rows_follow(realm: Realm, wishes: Wishes, left: Plan) -> None:
+def _let_rows_follow(realm: Realm, desired: DesiredState, left: Plan) -> None:
     """The server writes `online` a moment later, and with no service that is what `diff` reads."""
     deadline = time.monotonic() + _ROWS_FOLLOW_S
     while (
-        len(realm.look().plan(wishes).actions) > len(left.actions) and time.monotonic() < deadline
+        len(realm.look().plan(desired).actions) > len(left.actions) and time.monotonic() < deadline
     ):
         time.sleep(_LOOK_EVERY_S)
 

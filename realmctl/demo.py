@@ -22,7 +22,7 @@ from realmctl.realm import open_realm
 from realmctl.settings import Settings
 from realmctl.signals import stopping_on_signals, wait_for
 from realmctl.simulation import simulate
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.render.status import status_text
 from reconciler.shipped import shipped
 from reconciler.source import FolderSource
@@ -35,7 +35,7 @@ def run_demo(path: Path | None, *, stay: bool) -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="realmctl-demo-")))
         path = path or _copy_of_example(folder)
-        wishes = Wishes(read_realm(path, None))
+        desired = DesiredState(read_realm(path, None))
         # Bound first, because the script waits 15 s after a request that finds nobody listening.
         listener = stack.enter_context(listen_on("127.0.0.1", 0))
         env_file = stack.enter_context(_simulating(folder, listener.getsockname()[1]))
@@ -43,15 +43,15 @@ def run_demo(path: Path | None, *, stay: bool) -> None:
         realm = stack.enter_context(open_realm(settings))
 
         _step("realmctl diff")
-        sight = realm.look()
-        plan = sight.plan(wishes)
-        show_plan(plan, sight, "text")
+        actual = realm.look()
+        plan = actual.plan(desired)
+        show_plan(plan, actual, "text")
 
         _step("realmctl apply")
         host = Host(settings, realm, "demo")
         stack.enter_context(stopping_on_signals(host.stop))
         stack.enter_context(host.running(listener))
-        watch(host, wishes, plan, None)
+        watch(host, desired, plan, None)
 
         _step("realmctl status")
         click.echo(status_text(host.engine.view.status))

@@ -14,14 +14,14 @@ from bridge.access import Tokens
 from bridge.app import create_app
 from bridge.server import Server, listen_on
 from bridge.service import Service
-from realmctl.lane import soap_client
 from realmctl.realm import Realm
 from realmctl.settings import Settings
+from realmctl.submit import soap_client
 from reconciler.engine.engine import Engine
-from reconciler.engine.follower import Follower
 from reconciler.engine.notify import Notifier
 from reconciler.engine.operator.lane import OperatorLane
 from reconciler.engine.residents.scheduler import Residents
+from reconciler.engine.watcher import SourceWatcher
 from reconciler.model.errors import RealmctlError
 from reconciler.source import Source
 
@@ -83,7 +83,7 @@ class Host:
     def follow(self, source: Source) -> None:
         """Goes on unattended: the source is watched, and residents decide."""
         self.engine.participants.append(self.service.residents)
-        self.start("source", Follower(source, self.engine).run)
+        self.start("source", SourceWatcher(source, self.engine).run)
 
     def start(self, name: str, task: Task) -> None:
         self._threads.append(self._spawn(name, task, self.stop))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from realmctl.settings import Settings
 from reconciler.database import Database
-from reconciler.engine.observe import Sight, look
+from reconciler.engine.state.observe import ActualState, look
 from reconciler.game.rows import Game
 from reconciler.store import schema
 from reconciler.store.lock import Lock
@@ -19,7 +19,7 @@ class Realm(NamedTuple):
     game: Game
     store: Store
 
-    def look(self) -> Sight:
+    def look(self) -> ActualState:
         return look(self.game, self.store, time.time())
 
     def refuse_if_controlled(self) -> None:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from litestar import Litestar
 
-from reconciler.engine.status import condition
+from reconciler.engine.report.status import condition
 from reconciler.model.catalog import Faction
 from reconciler.model.journal import Json
 

@@ -5,7 +5,7 @@ from math import ceil
 from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
 
-from reconciler.engine.observe import Sight
+from reconciler.engine.state.observe import ActualState
 from reconciler.model.catalog import CLASSES, RACES, ZONES
 from reconciler.model.inventory import Bot
 from reconciler.model.journal import Json
@@ -40,11 +40,11 @@ _ORDERS: dict[Order, Callable[[Member], Any]] = {
 
 
 def search(
-    sight: Sight, text: str, group: str, presence: Presence, order: Order, page: int
+    actual: ActualState, text: str, group: str, presence: Presence, order: Order, page: int
 ) -> Json:
     """Every word of `text` must occur. A page past the end gives the last one."""
     words = normalize("NFC", text).casefold().split()
-    everyone = list(members(sight))
+    everyone = list(members(actual))
     found = [
         member
         for member in everyone
@@ -64,9 +64,9 @@ def search(
     }
 
 
-def members(sight: Sight) -> Iterator[Member]:
-    rows, players = sight.observed.roster.characters, dict(sight.observed.live.players)
-    for bot in sight.inventory.bots.values():
+def members(actual: ActualState) -> Iterator[Member]:
+    rows, players = actual.observed.roster.characters, dict(actual.observed.live.players)
+    for bot in actual.inventory.bots.values():
         row = rows.get(bot.guid or 0)
         if row and bot.is_in(row):
             yield _ours(bot, row, players.pop(row.guid, None))

@@ -13,12 +13,12 @@ from bridge.dashboard import character, roster
 from bridge.dashboard.history import History, Span
 from bridge.errors import Refusal
 from bridge.service import Served, Service
-from reconciler.engine import explain
-from reconciler.engine.observe import Sight
+from reconciler.engine.report import explain
+from reconciler.engine.state.observe import ActualState
 from reconciler.model.journal import Json
 from reconciler.model.plan import Plan
 from reconciler.model.world import BOT
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 
 Text = Annotated[str, QueryParameter(max_length=100)]
 
@@ -27,13 +27,13 @@ Text = Annotated[str, QueryParameter(max_length=100)]
 async def get_realm(service: Served) -> Json:
     engine = service.engine
     view, now = engine.view, engine.now()
-    wishes = view.wishes
+    desired = view.desired
     return {
-        "name": wishes.realm.realm.name if wishes else None,
+        "name": desired.realm.realm.name if desired else None,
         "now": now,
         "idle_s": now - engine.turned_at,
-        "revision": asdict(wishes.desired.revision) if wishes else None,
-        "tick_limit_ms": wishes.realm.loader.max_world_diff_ms if wishes else None,
+        "revision": asdict(desired.artifact.revision) if desired else None,
+        "tick_limit_ms": desired.realm.loader.max_world_diff_ms if desired else None,
     }
 
 
@@ -45,10 +45,10 @@ async def get_history(state: State, span: FromQuery[Span] = "15m") -> Json:
 
 @get("/zones", sync_to_thread=True)
 def get_zones(service: Served) -> Json:
-    sight, wishes, plan = _picture(service)
-    zones = explain.zones(sight, wishes, plan)
+    actual, desired, plan = _picture(service)
+    zones = explain.zones(actual, desired, plan)
     listed = {zone["id"] for zone in zones}
-    players = sight.observed.live.players.values()
+    players = actual.observed.live.players.values()
     elsewhere = Counter(bool(each.flags & BOT) for each in players if each.zone not in listed)
     return {"zones": zones, "elsewhere": {"bots": elsewhere[True], "humans": elsewhere[False]}}
 
@@ -62,8 +62,8 @@ def get_roster(
     order: FromQuery[roster.Order] = "name",
     page: Annotated[int, QueryParameter(ge=1)] = 1,
 ) -> Json:
-    sight, _, _ = _picture(service)
-    return roster.search(sight, q, group, presence, order, page)
+    actual, _, _ = _picture(service)
+    return roster.search(actual, q, group, presence, order, page)
 
 
 @get("/character", sync_to_thread=True)
@@ -74,11 +74,11 @@ def get_character(service: Served, name: Text) -> Json:
         raise Refusal(404, error.message, error.hint or "search the roster") from None
 
 
-def _picture(service: Service) -> tuple[Sight, Wishes, Plan]:
+def _picture(service: Service) -> tuple[ActualState, DesiredState, Plan]:
     view = service.engine.view
-    if not (view.sight and view.wishes and view.plan):
+    if not (view.actual and view.desired and view.plan):
         raise Refusal(404, "no realm has been read yet", "see the conditions on the overview")
-    return view.sight, view.wishes, view.plan
+    return view.actual, view.desired, view.plan
 
 
 router = Router(

@@ -15,10 +15,10 @@ from reconciler.model.errors import RealmctlError
 if TYPE_CHECKING:
     from realmctl.realm import Realm
     from realmctl.settings import Settings
-    from reconciler.engine.observe import Sight
+    from reconciler.engine.state.observe import ActualState
     from reconciler.model.inventory import Bot
-    from reconciler.plan.adoption import Adoption
-    from reconciler.plan.wishes import Wishes
+    from reconciler.plan.desired import DesiredState
+    from reconciler.plan.population.adoption import Adoption
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -95,26 +95,26 @@ def adopt(
         open_realm(settings) as realm,
         closing(Database(_playerbots_url(settings), "REALMCTL_PLAYERBOTS_DB")) as playerbots,
     ):
-        sight, wishes = _look(realm, path, dry_run)
-        declared = bool(names) and all(canonical(name) in wishes.identities for name in names)
+        actual, desired = _look(realm, path, dry_run)
+        declared = bool(names) and all(canonical(name) in desired.identities for name in names)
         if (pool and identity) or not (pool or identity or declared):
             raise click.UsageError("Give either --pool persistent|temporary, or --identity.")
         config = settings.server.config if settings.server else None
         manager = partial(read_manager, playerbots, config)
         selection = Selection(names, accounts, account_prefix)
-        adopter = Adopter(realm.game, realm.store, manager, wishes, selection, pool)
-        adoption = adopter.preview(sight)
+        adopter = Adopter(realm.game, realm.store, manager, desired, selection, pool)
+        adoption = adopter.preview(actual)
         refusals = _refusals(adoption, settings)
         if refusals and (names or not (adoption.bots or adoption.already_ours)):
             raise RealmctlError("\n".join(["nothing was adopted", *refusals]))
-        rows = sight.observed.roster.characters
-        notes = [*refusals, *render.adoption_notes(adoption, manager(), wishes, rows)]
+        rows = actual.observed.roster.characters
+        notes = [*refusals, *render.adoption_notes(adoption, manager(), desired, rows)]
         report = _Report("adopt", output, everything, adoption.bots, notes)
         if dry_run or not adoption.bots:
             return report.unchanged()
         left_out = set() if humans else _accounts_without_consent(adoption, yes)
         if left_out:
-            adoption = adopter.preview(sight, left_out)
+            adoption = adopter.preview(actual, left_out)
             if names or not adoption.bots:
                 raise RealmctlError(
                     "nothing was adopted, since a person seems to use the account",
@@ -124,7 +124,7 @@ def adopt(
         if not yes:
             confirm(f"Adopt {render.counted(adoption.bots)}?")
         adopter.adopt(adoption, left_out, actor(), time.time())
-        return report.done("Adopted", adoption.bots, realm.look(), wishes)
+        return report.done("Adopted", adoption.bots, realm.look(), desired)
 
 
 @click.command()
@@ -159,16 +159,16 @@ def release(
     if bool(names) == bool(pool):
         raise click.UsageError("Give either character names, or --pool.")
     with open_realm(load_settings()) as realm:
-        sight, wishes = _look(realm, path, dry_run)
-        bots = adoption.to_release(sight, names, {p for p in _POOLS if pool and p.endswith(pool)})
-        notes = [*release_notes(bots, wishes, sight.observed.roster.characters)] if bots else []
+        actual, desired = _look(realm, path, dry_run)
+        bots = adoption.to_release(actual, names, {p for p in _POOLS if pool and p.endswith(pool)})
+        notes = [*release_notes(bots, desired, actual.observed.roster.characters)] if bots else []
         report = _Report("release", output, everything, bots, notes)
         if dry_run or not bots:
             return report.unchanged()
         if not yes:
             confirm(f"Release {counted(bots)}?")
         adoption.release(realm.game, realm.store, bots, actor(), time.time())
-        return report.done("Released", bots, realm.look(), wishes)
+        return report.done("Released", bots, realm.look(), desired)
 
 
 class _Report:
@@ -186,10 +186,12 @@ class _Report:
     def unchanged(self) -> None:
         self._print_json(self._bots, done=False)
 
-    def done(self, past: str, bots: Sequence["Bot"], sight: "Sight", wishes: "Wishes") -> None:
+    def done(
+        self, past: str, bots: Sequence["Bot"], actual: "ActualState", desired: "DesiredState"
+    ) -> None:
         from reconciler.render.adoption import counted, next_plan_text, target_advice
 
-        plan = sight.plan(wishes)
+        plan = actual.plan(desired)
         lines = [f"{past} {counted(bots)}.", *target_advice(bots, plan), next_plan_text(plan)]
         click.echo("\n".join(lines), err=self._as_json)
         self._print_json(bots, done=True, next_plan_empty=plan.converged)
@@ -201,16 +203,16 @@ class _Report:
             print_json({**fields, "characters": [*map(bot_json, bots)], "notes": self._notes})
 
 
-def _look(realm: "Realm", path: Path | None, dry_run: bool) -> tuple["Sight", "Wishes"]:
+def _look(realm: "Realm", path: Path | None, dry_run: bool) -> tuple["ActualState", "DesiredState"]:
     from realmctl.commands.validate import read_realm
-    from reconciler.plan.wishes import Wishes
+    from reconciler.plan.desired import DesiredState
 
-    sight = realm.look()
-    if sight.status and not dry_run:
+    actual = realm.look()
+    if actual.status and not dry_run:
         realm.refuse_if_controlled()
     if path is None and not Path("realm").exists():
-        return sight, sight.applied_wishes()
-    return sight, Wishes(read_realm(path or Path("realm"), None))
+        return actual, actual.applied_state()
+    return actual, DesiredState(read_realm(path or Path("realm"), None))
 
 
 def _playerbots_url(settings: "Settings") -> str:
@@ -225,7 +227,7 @@ def _playerbots_url(settings: "Settings") -> str:
 
 def _refusals(adoption: "Adoption", settings: "Settings") -> list[str]:
     from realmctl.setup.server import how_to_set_playerbots
-    from reconciler.plan.adoption import RANDOM_BOTS_OFF
+    from reconciler.plan.population.adoption import RANDOM_BOTS_OFF
     from reconciler.render.adoption import EMPTY_QUEUES, some
 
     by_fix: dict[str, list[str]] = {}

@@ -132,8 +132,8 @@ def reload_ale(**given: Any) -> int:
 
 
 def _operate(kind: str, *, yes: bool, timeout: float, output: str, **fields: Any) -> int:
-    from realmctl.lane import request_of, through_bridge
     from realmctl.realm import open_realm
+    from realmctl.submit import request_of, through_bridge
     from reconciler.engine.operator.hazards import hazard
 
     request = request_of({"kind": kind, "expires_in_s": timeout, "confirm": True, **fields})

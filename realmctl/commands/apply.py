@@ -35,34 +35,34 @@ def apply(path: Path, rev: str | None, yes: bool, timeout: float | None, output:
     from realmctl.converge import converge, needs_serve, record_unchanged
     from realmctl.hosting import Host
     from realmctl.realm import open_realm
-    from reconciler.plan.wishes import Wishes
+    from reconciler.plan.desired import DesiredState
     from reconciler.render.plan import plan_json
 
     logs.configure(level=logging.WARNING)
-    wishes, settings = Wishes(read_realm(path, rev)), load_settings()
+    desired, settings = DesiredState(read_realm(path, rev)), load_settings()
     with open_realm(settings) as realm:
         host = Host(settings, realm, "apply")
-        sight = realm.look()
-        plan = sight.plan(wishes)
-        if sight.status:
+        actual = realm.look()
+        plan = actual.plan(desired)
+        if actual.status:
             realm.refuse_if_controlled()
         if output == "text" or not yes:
-            show_plan(plan, sight, "text", err=output == "json")
-        if plan.actions and sight.suspended:
+            show_plan(plan, actual, "text", err=output == "json")
+        if plan.actions and actual.suspended:
             raise RealmctlError(
-                f"{sight.suspended} has suspended the realm", "run `realmctl resume`"
+                f"{actual.suspended} has suspended the realm", "run `realmctl resume`"
             )
         timed_out = False
-        if plan.actions or plan.routine or sight.in_flight.operations:
+        if plan.actions or plan.routine or actual.in_flight.operations:
             if plan.actions and not yes:
                 confirm("\nApply this plan?")
-            plan, timed_out = converge(host, realm, wishes, plan, timeout)
+            plan, timed_out = converge(host, realm, desired, plan, timeout)
         elif not plan.stall:
-            record_unchanged(host.engine, wishes, plan)
+            record_unchanged(host.engine, desired, plan)
     if output == "json":
-        print_json({"mode": sight.mode, "converged": plan.converged, **plan_json(plan)})
+        print_json({"mode": actual.mode, "converged": plan.converged, **plan_json(plan)})
     if timed_out:
         return options.CHANGES
-    if plan.converged and (later := needs_serve(wishes)):
+    if plan.converged and (later := needs_serve(desired)):
         tell(f"Run `realmctl serve` for what goes on from here: {later}.")
     return exit_status(plan)

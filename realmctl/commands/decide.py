@@ -25,15 +25,15 @@ def decide(name: str, show_prompt: bool, dry_run: bool, output: str) -> int:
 
     settings = load_settings()
     with open_realm(settings) as realm:
-        sight = realm.look()
-        for remark in sight.remarks():
+        actual = realm.look()
+        for remark in actual.remarks():
             tell(remark)
-        wishes = sight.applied_wishes()
-        bot = resident_named(sight.inventory.bots, wishes, name)
-        report = _through_service(settings, bot.name, dry_run) if sight.status else None
+        desired = actual.applied_state()
+        bot = resident_named(actual.inventory.bots, desired, name)
+        report = _through_service(settings, bot.name, dry_run) if actual.status else None
         if report is None:
             tell("No service answers, so nothing will be done; `realmctl serve` starts one.")
-            report = rehearse(realm.store, sight, wishes, bot, settings.llm_url)
+            report = rehearse(realm.store, actual, desired, bot, settings.llm_url)
     if not show_prompt:
         del report["prompt"]
     if output == "json":

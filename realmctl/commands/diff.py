@@ -15,7 +15,7 @@ from realmctl.commands.times import upcoming
 from realmctl.commands.validate import read_realm
 
 if TYPE_CHECKING:
-    from reconciler.engine.observe import Sight
+    from reconciler.engine.state.observe import ActualState
     from reconciler.model.plan import Plan
 
 _COLOURS = {"  +": "green", "  -": "red", "  ~": "yellow", "Blo": "red", "Sta": "red", "Hel": "red"}
@@ -59,27 +59,27 @@ def diff(path: Path, rev: str | None, at: str | None, everything: bool, output: 
     Exits 0 for no changes, 1 for changes, 2 for an error or a blocked identity, 3 when held.
     """
     from realmctl.realm import open_realm
-    from reconciler.plan.wishes import Wishes
+    from reconciler.plan.desired import DesiredState
 
-    wishes = Wishes(read_realm(path, rev))
+    desired = DesiredState(read_realm(path, rev))
     with open_realm(load_settings()) as realm:
-        sight = realm.look()
+        actual = realm.look()
     if at is not None:
-        sight = sight._replace(now=upcoming(at, wishes.local(sight.now)))
-    plan = sight.plan(wishes)
-    show_plan(plan, sight, output, everything=everything)
+        actual = actual._replace(now=upcoming(at, desired.local(actual.now)))
+    plan = actual.plan(desired)
+    show_plan(plan, actual, output, everything=everything)
     return exit_status(plan)
 
 
 def show_plan(
-    plan: "Plan", sight: "Sight", output: str, *, everything: bool = False, err: bool = False
+    plan: "Plan", actual: "ActualState", output: str, *, everything: bool = False, err: bool = False
 ) -> None:
     from reconciler.render.plan import plan_json, plan_markdown, plan_text
 
-    remarks = sight.remarks()
+    remarks = actual.remarks()
     if output == "json":
         fields = plan_json(plan)
-        print_json({"mode": sight.mode, **fields, "notes": [*fields["notes"], *remarks]})
+        print_json({"mode": actual.mode, **fields, "notes": [*fields["notes"], *remarks]})
     elif output == "markdown":
         click.echo("\n\n".join([plan_markdown(plan, everything=everything), *remarks]))
     else:

@@ -9,8 +9,8 @@ import rich_click as click
 from realmctl.commands.options import format_option, load_settings, print_json, tell
 
 if TYPE_CHECKING:
-    from reconciler.engine.observe import Sight
-    from reconciler.plan.wishes import Wishes
+    from reconciler.engine.state.observe import ActualState
+    from reconciler.plan.desired import DesiredState
     from reconciler.store.store import Store
 
 
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 @format_option
 def why(name: str, output: str) -> None:
     """Explain a character: whose it is, what wants it, what was done and what it waits for."""
-    from reconciler.engine import explain
+    from reconciler.engine.report import explain
     from reconciler.render.explain import why_text
 
-    with _looking() as (store, sight, wishes):
-        found = explain.why(store, sight, wishes, sight.plan(wishes), name)
+    with _looking() as (store, actual, desired):
+        found = explain.why(store, actual, desired, actual.plan(desired), name)
     _print(output, found, why_text(found))
 
 
@@ -32,12 +32,12 @@ def why(name: str, output: str) -> None:
 @format_option
 def profile(name: str, output: str) -> None:
     """Show who a bot is: its origin, personality, professions and mounts."""
-    from reconciler.engine import explain
+    from reconciler.engine.report import explain
     from reconciler.render.profile import profile_json, profile_text
 
-    with _looking() as (store, sight, wishes):
-        found = explain.profile_of(store, sight, wishes, explain.our_bot(sight, name))
-    _print(output, profile_json(found, wishes.catalog), profile_text(found, wishes.catalog))
+    with _looking() as (store, actual, desired):
+        found = explain.profile_of(store, actual, desired, explain.our_bot(actual, name))
+    _print(output, profile_json(found, desired.catalog), profile_text(found, desired.catalog))
 
 
 @click.command()
@@ -45,37 +45,37 @@ def profile(name: str, output: str) -> None:
 @format_option
 def day(name: str, output: str) -> None:
     """Show a bot's plan for today."""
-    from reconciler.engine import explain
+    from reconciler.engine.report import explain
     from reconciler.render.day import day_json, day_text
 
-    with _looking() as (store, sight, wishes):
-        bot = explain.our_bot(sight, name)
-        found = explain.day_of(store, sight, wishes, bot)
-    text = day_text(bot.name, found, wishes.catalog, wishes.local(sight.now).hour)
-    _print(output, day_json(found, wishes.catalog), text)
+    with _looking() as (store, actual, desired):
+        bot = explain.our_bot(actual, name)
+        found = explain.day_of(store, actual, desired, bot)
+    text = day_text(bot.name, found, desired.catalog, desired.local(actual.now).hour)
+    _print(output, day_json(found, desired.catalog), text)
 
 
 @click.command()
 @format_option
 def zones(output: str) -> None:
     """List the zones: bots wanted, bots and humans there, and the reason for each gap."""
-    from reconciler.engine import explain
+    from reconciler.engine.report import explain
     from reconciler.render.explain import zones_text
 
-    with _looking() as (_, sight, wishes):
-        found = explain.zones(sight, wishes, sight.plan(wishes))
-    _print(output, {"mode": sight.mode, "zones": found}, zones_text(found))
+    with _looking() as (_, actual, desired):
+        found = explain.zones(actual, desired, actual.plan(desired))
+    _print(output, {"mode": actual.mode, "zones": found}, zones_text(found))
 
 
 @contextmanager
-def _looking() -> Iterator[tuple["Store", "Sight", "Wishes"]]:
+def _looking() -> Iterator[tuple["Store", "ActualState", "DesiredState"]]:
     from realmctl.realm import open_realm
 
     with open_realm(load_settings()) as realm:
-        sight = realm.look()
-        for remark in sight.remarks():
+        actual = realm.look()
+        for remark in actual.remarks():
             tell(remark)
-        yield realm.store, sight, sight.applied_wishes()
+        yield realm.store, actual, actual.applied_state()
 
 
 def _print(output: str, fields: object, text: str) -> None:

@@ -26,8 +26,8 @@ def gm(words: tuple[str, ...], yes: bool, timeout: float, output: str) -> int:
     realmctl gm "server info"
     realmctl gm --yes "announce Restart in ten minutes"
     """
-    from realmctl.lane import request_of, soap_client, through_bridge
     from realmctl.realm import open_realm
+    from realmctl.submit import request_of, soap_client, through_bridge
     from reconciler.engine.operator.hazards import hazard, redact, reloads_ale
 
     if stray := [word for word in words if word.startswith("--")]:

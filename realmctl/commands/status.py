@@ -18,7 +18,7 @@ _FOLLOW_EVERY_S = 0.5
 def status(output: str) -> None:
     """Show the pools, the revision and the conditions."""
     from realmctl.realm import open_realm
-    from reconciler.engine.status import describe_unattended
+    from reconciler.engine.report.status import describe_unattended
     from reconciler.render.status import status_text
 
     with open_realm(load_settings()) as realm:

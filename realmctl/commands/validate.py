@@ -9,7 +9,7 @@ from realmctl.commands.options import DONE, ERROR, format_option, path_argument,
 from reconciler.model.problems import InvalidRealm, Problem
 
 if TYPE_CHECKING:
-    from reconciler.model.desired import Desired
+    from reconciler.model.artifact import Artifact
 
 
 @click.command()
@@ -25,8 +25,8 @@ def validate(path: Path, output: str) -> int:
     from reconciler.source import load
 
     if output == "text":
-        desired = read_realm(path, None)
-        realm = desired.realm
+        artifact = read_realm(path, None)
+        realm = artifact.realm
         bots = sum(pool.target for pool in realm.pools.values())
         click.echo(
             f"{path} is valid: {bots} pool bots, {len(realm.identities)} identities, "
@@ -44,13 +44,13 @@ def validate(path: Path, output: str) -> int:
     return DONE
 
 
-def read_realm(path: Path, rev: str | None) -> "Desired":
+def read_realm(path: Path, rev: str | None) -> "Artifact":
     from reconciler.source import load, load_revision
 
-    desired = load(path) if rev is None else load_revision(path, rev)
-    for warning in desired.warnings:
+    artifact = load(path) if rev is None else load_revision(path, rev)
+    for warning in artifact.warnings:
         tell(f"warning: {warning}")
-    return desired
+    return artifact
 
 
 def _problem_json(problem: Problem) -> dict[str, object]:

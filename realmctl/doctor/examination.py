@@ -13,7 +13,7 @@ from realmctl.doctor.findings import Finding, failed, failure, ok, skipped, warn
 from realmctl.realm import open_realm
 from realmctl.settings import Settings
 from reconciler.database import Database, DatabaseError
-from reconciler.engine.observe import Sight
+from reconciler.engine.state.observe import ActualState
 from reconciler.game.candidates import account_names
 from reconciler.game.playerbots import read_manager
 from reconciler.game.spawns import read_camps
@@ -22,7 +22,7 @@ from reconciler.model.journal import Json
 from reconciler.model.names import canonical
 from reconciler.model.problems import InvalidRealm
 from reconciler.model.realm import Provider, Realm
-from reconciler.plan.adoption import GameAccount
+from reconciler.plan.population.adoption import GameAccount
 from reconciler.render.adoption import EMPTY_QUEUES
 from reconciler.residents.ollama import DEFAULT_MODEL
 from reconciler.source import load
@@ -66,7 +66,7 @@ class _Examination:
         self._progress = progress
         self._may_listen = False
         self._readable: set[str] = set()
-        self._sight: Sight | None = None
+        self._actual: ActualState | None = None
 
     def run(self) -> Iterator[Finding]:
         checks: dict[str, Callable[[], Iterable[Finding]]] = {
@@ -114,18 +114,18 @@ class _Examination:
                 message = f"the store has schema {version}, and {SCHEMA_VERSION} is current"
                 yield failure("store.old", message, "run `realmctl db migrate`")
                 return
-            self._sight = realm.look()
-        if self._sight.mode == "simulation":
+            self._actual = realm.look()
+        if self._actual.mode == "simulation":
             yield ok("realm.simulation", "SIMULATION: this is not a real realm")
         if version is None:
             yield ok("store.absent", "no tables yet; the first command that writes makes them")
         else:
-            yield ok("store.current", f"schema {version}, {len(self._sight.inventory.bots)} bots")
+            yield ok("store.current", f"schema {version}, {len(self._actual.inventory.bots)} bots")
 
     def _spawns(self) -> Iterator[Finding]:
         url = self._settings.world_db
         # The simulator has no creatures.
-        if not (url and "world" in self._readable and self._sight and self._sight.mode == "live"):
+        if not (url and "world" in self._readable and self._actual and self._actual.mode == "live"):
             return
         try:
             with closing(Database(url, "REALMCTL_WORLD_DB")) as world:
@@ -139,14 +139,14 @@ class _Examination:
 
     def _protected(self) -> Iterator[Finding]:
         realm, server = self._realm, self._settings.server
-        if self._sight is None:
+        if self._actual is None:
             return
         places = dict.fromkeys(realm.protected if realm else (), "the realm's `protected`")
         if server:
             key = "AzerothAI.ProtectedCharacter"
             for name in re.findall(r"[^\W\d_]+", server.config.text(key)):
                 places[canonical(name)] = server.config.origin(key)
-        known = {row.name for row in self._sight.observed.roster.characters.values()}
+        known = {row.name for row in self._actual.observed.roster.characters.values()}
         known.update(realm.identities if realm else ())
         for name in sorted(places.keys() - known):
             close = get_close_matches(name, known, n=1)
@@ -160,7 +160,7 @@ class _Examination:
 
     def _playerbots(self) -> Iterator[Finding]:
         settings, server = self._settings, self._settings.server
-        bots = self._sight.inventory.bots.values() if self._sight else ()
+        bots = self._actual.inventory.bots.values() if self._actual else ()
         adopted = [bot for bot in bots if bot.adopted]
         if server:
             yield from playerbots.check_settings(server, self._realm, bool(adopted))
@@ -192,7 +192,7 @@ class _Examination:
         yield from live
 
     def _live_bridge(self) -> Iterable[Finding]:
-        if status := self._sight and self._sight.status:
+        if status := self._actual and self._actual.status:
             return lua_bridge.through_controller(self._settings, status, self._status, self._wait_s)
         if self._may_listen:
             return lua_bridge.by_listening(self._settings, self._wait_s, self._progress)

@@ -11,7 +11,7 @@ from realmctl.settings import Settings
 from realmctl.setup import first_request
 from realmctl.setup.addresses import join_host
 from realmctl.setup.bridge_script import shipped_version
-from reconciler.engine.status import condition
+from reconciler.engine.report.status import condition
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Json
 from reconciler.model.server_build import (
@@ -53,7 +53,7 @@ def through_controller(
             )
         case _:
             yield ok(CONNECTED, "the Lua bridge calls the running service")
-            yield from _judge_build(status["bridge"])
+            yield from _judge_build(settings, status["bridge"])
 
 
 def by_listening(
@@ -80,7 +80,7 @@ def by_listening(
         yield failure("bridge.wrong_protocol", message, install_hint(settings.server))
     else:
         yield ok(CONNECTED, f"the Lua bridge calls {address}, with the right token")
-        yield from _judge_build(heard.hello)
+        yield from _judge_build(settings, heard.hello)
 
 
 def _link(status: Json) -> Json:
@@ -106,7 +106,7 @@ def _never_seen(settings: Settings, where: str) -> Finding:
     return failure("bridge.never_seen", f"the Lua bridge has not called {where}", fix)
 
 
-def _judge_build(build: Json | None) -> Iterator[Finding]:
+def _judge_build(settings: Settings, build: Json | None) -> Iterator[Finding]:
     if build is None:
         yield skipped(
             "bindings.unknown",

@@ -8,7 +8,7 @@ from reconciler.game.playerbots import account_prefix, random_bot_limit
 from reconciler.game.playerbots_settings import NEW_PREFIX
 from reconciler.model.inventory import Bot
 from reconciler.model.realm import Realm
-from reconciler.plan.adoption import RANDOM_BOTS_OFF, GameAccount, RandomBotManager
+from reconciler.plan.population.adoption import RANDOM_BOTS_OFF, GameAccount, RandomBotManager
 from reconciler.render.adoption import EMPTY_QUEUES, some
 
 #: How the names of the accounts that realmctl makes begin.

@@ -9,7 +9,7 @@ from realmctl.setup.initialise import Initialised
 from realmctl.setup.server import CONTAINER_HOME, DOCKER_HOST, Server
 from reconciler.game.conf import variable_name
 from reconciler.game.playerbots import account_prefix
-from reconciler.plan.adoption import RANDOM_BOTS_OFF
+from reconciler.plan.population.adoption import RANDOM_BOTS_OFF
 
 
 def as_json(result: Initialised) -> str:

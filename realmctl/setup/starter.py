@@ -6,7 +6,7 @@ from textwrap import indent
 from reconciler.game.conf import ServerConfig
 from reconciler.game.playerbots_settings import PlayerbotsSettings
 from reconciler.model.catalog import MAX_LEVEL
-from reconciler.model.realm_values import MAX_TARGET
+from reconciler.model.realm.values import MAX_TARGET
 
 SCHEMA_PATH = ".schema/realm.schema.json"
 

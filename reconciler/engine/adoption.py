@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from reconciler.engine.explain import our_bot
-from reconciler.engine.observe import Sight, look
+from reconciler.engine.report.explain import our_bot
+from reconciler.engine.state.observe import ActualState, look
 from reconciler.game.candidates import read_accounts, read_professions
 from reconciler.game.rows import Game
 from reconciler.model.errors import RealmctlError
@@ -19,15 +19,15 @@ from reconciler.model.inventory import Bot
 from reconciler.model.journal import Entry, Json, State
 from reconciler.model.names import canonical
 from reconciler.model.world import Character
-from reconciler.plan.adoption import (
+from reconciler.plan.census import Census
+from reconciler.plan.desired import DesiredState
+from reconciler.plan.population.adoption import (
     Adoption,
     GameAccount,
     RandomBotManager,
     adopted_profile,
     plan_adoption,
 )
-from reconciler.plan.census import Census
-from reconciler.plan.wishes import Wishes
 from reconciler.store import schema, state
 from reconciler.store.changes import Changes
 from reconciler.store.lock import Lock
@@ -49,33 +49,33 @@ class Adopter:
     game: Game
     store: Store
     read_manager: Callable[[], RandomBotManager]
-    wishes: Wishes
+    desired: DesiredState
     selection: Selection
     #: persistent or temporary; None for identities.
     pool_kind: str | None
 
-    def preview(self, sight: Sight, without_accounts: Set[int] = frozenset()) -> Adoption:
-        accounts, census = read_accounts(self.game.auth), _census(sight)
+    def preview(self, actual: ActualState, without_accounts: Set[int] = frozenset()) -> Adoption:
+        accounts, census = read_accounts(self.game.auth), _census(actual)
         rows = _select(self.selection, list(census.roster.characters.values()), accounts)
         return plan_adoption(
             (row for row in rows if row.account not in without_accounts),
             self.pool_kind,
             accounts,
             self.read_manager(),
-            self.wishes,
+            self.desired,
             census,
-            sight.inventory.ordinals,
+            actual.inventory.ordinals,
         )
 
     def adopt(self, agreed: Adoption, without_accounts: Set[int], actor: str, now: float) -> None:
-        with _in_control(self.game, self.store, now) as (sight, changes):
-            adoption = self.preview(sight, without_accounts)
+        with _in_control(self.game, self.store, now) as (actual, changes):
+            adoption = self.preview(actual, without_accounts)
             if _gist(adoption) != _gist(agreed):
                 raise RealmctlError(*_CHANGED)
             professions = read_professions(self.game.characters)
             changes.state[state.ORDINALS] = adoption.ordinals
             for bot in adoption.bots:
-                profile = adopted_profile(bot, professions.get(bot.guid or 0, ()), self.wishes)
+                profile = adopted_profile(bot, professions.get(bot.guid or 0, ()), self.desired)
                 changes.bots[bot.key], changes.profiles[bot.key] = bot, profile.to_json()
                 signs = "; ".join(adoption.accounts[bot.account].human_signs)
                 reason = "the operator took it over" + f", although {signs}" * bool(signs)
@@ -83,15 +83,15 @@ class Adopter:
                 changes.entries.append(entry._replace(after=_binding(bot)))
 
 
-def to_release(sight: Sight, names: Sequence[str], pools: Set[str]) -> list[Bot]:
+def to_release(actual: ActualState, names: Sequence[str], pools: Set[str]) -> list[Bot]:
     """A renamed bot is found by either name."""
-    census = _census(sight)
+    census = _census(actual)
     by_name = {census.row(bot).name: bot for bot in census.altered.values()}
-    by_name |= {bot.name: bot for bot in sight.inventory.bots.values()}
-    found = {by_name.get(canonical(name)) or our_bot(sight, name) for name in names}
-    found |= {bot for bot in sight.inventory.bots.values() if bot.pool in pools}
+    by_name |= {bot.name: bot for bot in actual.inventory.bots.values()}
+    found = {by_name.get(canonical(name)) or our_bot(actual, name) for name in names}
+    found |= {bot for bot in actual.inventory.bots.values() if bot.pool in pools}
     for bot in found:
-        if kind := sight.in_flight.operations.get(bot.key):
+        if kind := actual.in_flight.operations.get(bot.key):
             raise RealmctlError(
                 f"the outcome of a {kind} of {bot.name} is not known yet",
                 "let `realmctl apply` settle it first",
@@ -100,8 +100,8 @@ def to_release(sight: Sight, names: Sequence[str], pools: Set[str]) -> list[Bot]
 
 
 def release(game: Game, store: Store, agreed: Sequence[Bot], actor: str, now: float) -> None:
-    with _in_control(game, store, now) as (sight, changes):
-        bots, busy = sight.inventory.bots, sight.in_flight.operations
+    with _in_control(game, store, now) as (actual, changes):
+        bots, busy = actual.inventory.bots, actual.in_flight.operations
         if any(bots.get(bot.key) != bot or bot.key in busy for bot in agreed):
             raise RealmctlError(*_CHANGED)
         for bot in agreed:
@@ -116,22 +116,22 @@ def release(game: Game, store: Store, agreed: Sequence[Bot], actor: str, now: fl
 
 
 @contextmanager
-def _in_control(game: Game, store: Store, now: float) -> Iterator[tuple[Sight, Changes]]:
+def _in_control(game: Game, store: Store, now: float) -> Iterator[tuple[ActualState, Changes]]:
     schema.migrate(store.database)
     lock, changes = Lock(store.database), Changes()
     try:
-        sight = look(game, store, now)
-        yield sight, changes
+        actual = look(game, store, now)
+        yield actual, changes
         with lock.transaction() as db:
-            if belongs_to(db, store.database, game.characters, sight.mode) is None:
-                changes.state[state.REALM] = new_realm(game.characters, sight.mode)
+            if belongs_to(db, store.database, game.characters, actual.mode) is None:
+                changes.state[state.REALM] = new_realm(game.characters, actual.mode)
             changes.save(db)
     finally:
         lock.release()
 
 
-def _census(sight: Sight) -> Census:
-    return Census(sight.inventory.bots.values(), sight.observed, erasing=())
+def _census(actual: ActualState) -> Census:
+    return Census(actual.inventory.bots.values(), actual.observed, erasing=())
 
 
 def _binding(bot: Bot) -> Json:

@@ -10,23 +10,23 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import structlog
 
 from reconciler.database import DatabaseError
-from reconciler.engine import settle
-from reconciler.engine.ledger import Ledger
-from reconciler.engine.link import GAP, Link
-from reconciler.engine.live import LiveView
-from reconciler.engine.observe import Sight
-from reconciler.engine.pacer import Pacer
-from reconciler.engine.reconciler import Reconciler
-from reconciler.engine.reporter import Reporter
-from reconciler.engine.session import Session
-from reconciler.engine.status import Finding
-from reconciler.engine.upkeep import Upkeep
+from reconciler.engine.loop import tracking as settle
+from reconciler.engine.loop.housekeeping import Housekeeping
+from reconciler.engine.loop.pacer import Pacer
+from reconciler.engine.loop.reconciler import Reconciler
+from reconciler.engine.loop.session import Session
+from reconciler.engine.report.reporter import Reporter
+from reconciler.engine.report.status import Finding
+from reconciler.engine.state.ledger import Ledger
+from reconciler.engine.state.live import LiveView
+from reconciler.engine.state.observe import ActualState
+from reconciler.engine.transport.link import GAP, Link
 from reconciler.game.rows import Game
-from reconciler.model.desired import Revision
+from reconciler.model.artifact import Revision
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Entry, Event, Json, State
 from reconciler.model.plan import Plan
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.store import reads, schema, state
 from reconciler.store.lock import Lock
 from reconciler.store.store import Store, belongs_to, new_realm
@@ -53,8 +53,8 @@ class View(NamedTuple):
 
     status: Json
     plan: Plan | None = None
-    wishes: Wishes | None = None
-    sight: Sight | None = None
+    desired: DesiredState | None = None
+    actual: ActualState | None = None
     #: False while something has happened that the plan doesn't know of yet.
     current: bool = False
 
@@ -62,7 +62,7 @@ class View(NamedTuple):
 class _Control(NamedTuple):
     session: Session
     reconciler: Reconciler
-    upkeep: Upkeep
+    housekeeping: Housekeeping
 
 
 class Engine:
@@ -84,7 +84,7 @@ class Engine:
         self._pacer = Pacer()
         self._reporter = Reporter(holder, self.link, self._live, self._pacer)
         self._control: _Control | None = None
-        self._wishes: Wishes | None = None
+        self._desired: DesiredState | None = None
         self._calls: deque[tuple[Callable[[Session], Any], Future[Any]]] = deque()
         self._reconnect_at = 0.0
         self._has_held = False
@@ -95,10 +95,10 @@ class Engine:
         self._take_control()
         self.view = View(self._reporter.status(None, None, None, self.now()))
 
-    def offer(self, wishes: Wishes) -> None:
+    def offer(self, desired: DesiredState) -> None:
         """From any thread: enforce this from now on."""
-        self._wishes = wishes
-        self._reporter.source_is(wishes.desired.revision, None)
+        self._desired = desired
+        self._reporter.source_is(desired.artifact.revision, None)
         self.link.wake.set()
 
     def reject(self, attempted: Revision | None, finding: Finding) -> None:
@@ -109,7 +109,7 @@ class Engine:
         with self.store.reading() as db:
             applied, revision = state.applied(db), state.applied_revision(db)
         if applied and revision:
-            self._wishes = Wishes.of_applied(applied, revision)
+            self._desired = DesiredState.of_applied(applied, revision)
 
     def call(self, work: Callable[[Session], T]) -> Future[T]:
         """From any thread: runs `work` on the engine's, and answers once that is committed."""
@@ -143,7 +143,7 @@ class Engine:
 
     def land(self) -> None:
         """Starts nothing more, and gives what the script has taken a moment to be seen."""
-        self._wishes = None
+        self._desired = None
         deadline = self.now() + _LANDING_S
         while self._control and self._control.session.busy and self.now() < deadline:
             self.link.wake.clear()
@@ -170,7 +170,7 @@ class Engine:
         except BaseException:
             lock.release()
             raise
-        self._control = _Control(session, Reconciler(session, self._pacer), Upkeep(session))
+        self._control = _Control(session, Reconciler(session, self._pacer), Housekeeping(session))
         self._reporter.database = None
         self._has_held = True
 
@@ -206,29 +206,29 @@ class Engine:
         self._reporter.database = Finding(reason, error.one_line)
 
     def _turn(self, control: _Control, now: float) -> None:
-        session, reconciler, upkeep = control
-        session.now, session.wishes = now, self._wishes
+        session, reconciler, housekeeping = control
+        session.now, session.desired = now, self._desired
         events = self._take_in(session)
-        if upkeep.read_controls():
+        if housekeeping.read_controls():
             self.reload_asked.set()
         reconciler.turn()
         for participant in self.participants:
             participant.turn(session, events)
         session.commit()
         self._serve_calls(session)
-        plan, sight = reconciler.plan, reconciler.sight
-        status = self._reporter.status(session, plan, sight, now)
-        upkeep.publish(status, sight.observed.live if sight else None)
-        upkeep.tidy()
+        plan, actual = reconciler.plan, reconciler.actual
+        status = self._reporter.status(session, plan, actual, now)
+        housekeeping.publish(status, actual.observed.live if actual else None)
+        housekeeping.tidy()
         session.commit()
-        self.view = View(status, plan, reconciler.wishes, sight, not session.outdated)
+        self.view = View(status, plan, reconciler.desired, actual, not session.outdated)
 
     def _take_in(self, session: Session) -> list[Json]:
         inbox = self.link.collect()
         for event in inbox.events:
             self._live.apply(event, session.now)
-        if self._live.build:
-            self.link.expect_polls_every(self._live.build.poll_s)
+        if self._live.hello:
+            self.link.expect_polls_every(self._live.hello.poll_s)
         settle.take_answers(session, inbox)
         news = [event for event in inbox.events if event["kind"] not in _NOT_NEWS]
         for event in news:

@@ -17,7 +17,7 @@ import httpx
 import structlog
 
 from reconciler.engine.engine import Engine
-from reconciler.engine.status import condition
+from reconciler.engine.report.status import condition
 from reconciler.model.journal import Entry, Json, timestamp
 
 #: A stall that comes and goes is told once in this long.

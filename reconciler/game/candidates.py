@@ -9,7 +9,7 @@ from sqlalchemy import Row, column, select, table
 from reconciler.database import Database
 from reconciler.game.accounts import mark_for
 from reconciler.model.catalog import PROFESSIONS
-from reconciler.plan.adoption import GameAccount
+from reconciler.plan.population.adoption import GameAccount
 
 # Not `online` or `totaltime`: a bot's session writes those too.
 _account = table("account", *map(column, ("id", "username", "last_login", "email", "reg_mail")))

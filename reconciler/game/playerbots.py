@@ -11,7 +11,7 @@ from sqlalchemy import column, select, table
 from reconciler.database import Database
 from reconciler.game.conf import ServerConfig
 from reconciler.game.playerbots_settings import PlayerbotsSettings
-from reconciler.plan.adoption import RandomBotManager
+from reconciler.plan.population.adoption import RandomBotManager
 
 DEFAULT_PREFIX = "rndbot"
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reconciler.model.day import Slot
 
 
-class Setback(NamedTuple):
+class Retry(NamedTuple):
     """An action that failed, or has to wait, and is backing off."""
 
     until: float
@@ -37,6 +37,6 @@ class Duty(NamedTuple):
 class InFlight:
     #: The kind of each unsettled operation, by the key that it is about.
     operations: Mapping[str, str] = field(default_factory=dict)
-    setbacks: Mapping[str, Setback] = field(default_factory=dict)
+    backoff: Mapping[str, Retry] = field(default_factory=dict)
     #: By guid. None outside the engine, where routine work can't be known and isn't planned.
     duties: Mapping[int, Duty] | None = None

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from reconciler.model.desired import Revision
+from reconciler.model.artifact import Revision
 
 Json = dict[str, Any]
 

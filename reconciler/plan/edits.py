@@ -8,7 +8,7 @@ from typing import Any
 from reconciler.model.actions import Change, Demote, Redeclare
 from reconciler.model.catalog import CLASSES, PROFESSIONS, ZONES, Quality
 from reconciler.model.inventory import Bot
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 
 #: The part of `outfit` that an edit to each field calls for.
 _OWED = {
@@ -21,8 +21,10 @@ _OWED = {
 }
 
 
-def redeclaration(wishes: Wishes, bot: Bot, declared: str, level_now: int) -> Redeclare | None:
-    written = wishes.written(bot)
+def redeclaration(
+    desired: DesiredState, bot: Bot, declared: str, level_now: int
+) -> Redeclare | None:
+    written = desired.written(bot)
     if written and written.class_ not in (None, bot.blueprint.class_id):
         return None
     changes = _declared_changes(bot.declared, declared, bot.blueprint.class_id)
@@ -44,7 +46,7 @@ def redeclaration(wishes: Wishes, bot: Bot, declared: str, level_now: int) -> Re
     if "gear" in owed:
         reason += "; what it wears now goes to its bags"
     kind = Redeclare
-    if level_now > blueprint.level and ("level" in owed or wishes.holds_level(bot)):
+    if level_now > blueprint.level and ("level" in owed or desired.holds_level(bot)):
         kind = Demote
         reason += f"; it is level {level_now} now, and goes down to {blueprint.level}"
     return kind(bot.key, bot.name, bot.pool, reason, changes, blueprint, frozenset(owed))

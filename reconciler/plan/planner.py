@@ -20,16 +20,16 @@ from reconciler.model.plan import HELD_EARLIER, Blocked, Hold, Plan, PoolCount
 from reconciler.model.realm import PoolId
 from reconciler.model.server_build import GET_BOT_CALLS
 from reconciler.model.world import Observed
-from reconciler.plan import guards
+from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.census import Census
-from reconciler.plan.draft import Draft
-from reconciler.plan.holding import applied_wishes, more_generous, while_held
-from reconciler.plan.identities import IN_THE_WORLD, plan_identities
-from reconciler.plan.pools import PoolPlanner
-from reconciler.plan.routine import plan_routine
-from reconciler.plan.surroundings import plan_hooks, plan_protection, plan_zones
-from reconciler.plan.targets import Goal, goals
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
+from reconciler.plan.population.identities import IN_THE_WORLD, plan_identities
+from reconciler.plan.population.pools import PoolPlanner
+from reconciler.plan.population.targets import Goal, goals
+from reconciler.plan.realm_wide import plan_hooks, plan_protection, plan_zones
+from reconciler.plan.routine.schedule import plan_routine
+from reconciler.plan.safety import guards
+from reconciler.plan.safety.holding import applied_state, more_generous, while_held
 
 NO_BINDINGS = "this build of ALE has no Playerbots bindings, so it can't log in a bot"
 REBUILD = GET_BOT_CALLS
@@ -37,38 +37,38 @@ _NAMED_IN_A_NOTE = 5
 
 
 def plan(
-    wishes: Wishes, observed: Observed, inventory: Inventory, in_flight: InFlight, now: float
+    desired: DesiredState, observed: Observed, inventory: Inventory, in_flight: InFlight, now: float
 ) -> Plan:
     erasing = {key for key, kind in in_flight.operations.items() if kind == "delete"}
     census = Census(inventory.bots.values(), observed, erasing)
     applied = inventory.applied.digest if inventory.applied else ""
-    wanted = goals(wishes, census, now)
+    wanted = goals(desired, census, now)
     empty = Plan(
-        guards.short_id(applied, wishes.digest),
-        wishes.desired.revision.id,
+        guards.short_id(applied, desired.digest),
+        desired.artifact.revision.id,
         _count(census, wanted),
-        wishes.realm.loader.interval_ms,
+        desired.realm.loader.interval_ms,
     )
     records: list[Action] = []
     if stall := guards.stall(census, inventory):
         if stall.id not in inventory.approvals:
             return replace(empty, stall=stall)
         records = _accept_losses(census, inventory)
-    draft = _draft(Draft(wishes, census, in_flight, now), inventory, wanted)
+    builder = _build(PlanBuilder(desired, census, in_flight, now), inventory, wanted)
     hold = None
-    if applied != wishes.digest and empty.id not in inventory.approvals:
-        draft, hold = _guard(draft, inventory, wanted, was_held=inventory.held == empty.id)
-    records += _tidy_records(draft)
-    _block_logins_without_bindings(draft)
-    routine = plan_routine(draft, inventory)
+    if applied != desired.digest and empty.id not in inventory.approvals:
+        builder, hold = _guard(builder, inventory, wanted, was_held=inventory.held == empty.id)
+    records += _tidy_records(builder)
+    _block_logins_without_bindings(builder)
+    routine = plan_routine(builder, inventory)
     return replace(
         empty,
-        actions=draft.actions,
-        routine=[*records, *_levels_gained(draft), *routine.actions],
+        actions=builder.actions,
+        routine=[*records, *_levels_gained(builder), *routine.actions],
         zones=routine.zones,
         idle_bots=routine.idle_bots,
-        notes=draft.notes,
-        blocked=draft.blocked,
+        notes=builder.notes,
+        blocked=builder.blocked,
         hold=hold,
     )
 
@@ -84,36 +84,38 @@ def _count(census: Census, wanted: Mapping[PoolId, Goal]) -> dict[PoolId, PoolCo
     }
 
 
-def _draft(
-    draft: Draft,
+def _build(
+    builder: PlanBuilder,
     inventory: Inventory,
     wanted: Mapping[PoolId, Goal],
     spared: Set[str] = frozenset(),
-) -> Draft:
-    plan_protection(draft)
-    plan_hooks(draft, inventory)
-    plan_zones(draft, inventory)
-    plan_identities(draft, spared)
+) -> PlanBuilder:
+    plan_protection(builder)
+    plan_hooks(builder, inventory)
+    plan_zones(builder, inventory)
+    plan_identities(builder, spared)
     for pool, goal in wanted.items():
-        PoolPlanner(draft, pool, goal, inventory.ordinals.get(pool, 0)).plan()
+        PoolPlanner(builder, pool, goal, inventory.ordinals.get(pool, 0)).plan()
     # What needs a bot in the world can wait for its next login, and mustn't hold up its logout.
-    if leaving := {action.key for action in draft.actions if isinstance(action, Logout)}:
-        draft.actions = [
-            x for x in draft.actions if not (x.key in leaving and isinstance(x, Outfit | JoinGuild))
+    if leaving := {action.key for action in builder.actions if isinstance(action, Logout)}:
+        builder.actions = [
+            x
+            for x in builder.actions
+            if not (x.key in leaving and isinstance(x, Outfit | JoinGuild))
         ]
-    return draft
+    return builder
 
 
 def _guard(
-    proposed: Draft, inventory: Inventory, wanted: Mapping[PoolId, Goal], *, was_held: bool
-) -> tuple[Draft, Hold | None]:
-    wishes, census, now = proposed.wishes, proposed.census, proposed.now
+    proposed: PlanBuilder, inventory: Inventory, wanted: Mapping[PoolId, Goal], *, was_held: bool
+) -> tuple[PlanBuilder, Hold | None]:
+    desired, census, now = proposed.desired, proposed.census, proposed.now
     # Reading the applied realm costs as much as reading the file, so first assume the worst.
     if not (was_held or guards.breaches(proposed, None)):
         return proposed, None
-    before = applied_wishes(inventory.applied)
+    before = applied_state(inventory.applied)
     old_goals = goals(before, census, now)
-    exempt = _draft(Draft(before, census, proposed.in_flight, now), inventory, old_goals)
+    exempt = _build(PlanBuilder(before, census, proposed.in_flight, now), inventory, old_goals)
     reasons = guards.breaches(proposed, exempt if inventory.applied else None)
     if not (reasons or was_held):
         return proposed, None
@@ -125,11 +127,12 @@ def _guard(
         for bot in census.pools[None]
         if bot.key not in before.identities
         and (
-            bot.key not in wishes.identities or wishes.identities[bot.key].state not in IN_THE_WORLD
+            bot.key not in desired.identities
+            or desired.identities[bot.key].state not in IN_THE_WORLD
         )
     }
-    meanwhile = Draft(while_held(wishes, inventory.applied), census, proposed.in_flight, now)
-    harmless = _draft(meanwhile, inventory, kept, spared)
+    meanwhile = PlanBuilder(while_held(desired, inventory.applied), census, proposed.in_flight, now)
+    harmless = _build(meanwhile, inventory, kept, spared)
     going_on = {(type(action), action.key) for action in harmless.actions}
     held = [
         action
@@ -154,9 +157,9 @@ def _accept_losses(census: Census, inventory: Inventory) -> list[Action]:
     ]
 
 
-def _tidy_records(draft: Draft) -> list[Action]:
+def _tidy_records(builder: PlanBuilder) -> list[Action]:
     """Reports characters that are ours no more, and forgets those that can't come back."""
-    census, operations = draft.census, draft.in_flight.operations
+    census, operations = builder.census, builder.in_flight.operations
     altered = sorted(bot.name for bot in census.altered.values())
     gone = sorted(bot for bot in census.gone.values() if not bot.retired)
     for names, what in (
@@ -165,13 +168,13 @@ def _tidy_records(draft: Draft) -> list[Action]:
     ):
         if names:
             more = f" and {len(names) - _NAMED_IN_A_NOTE} more" * (len(names) > _NAMED_IN_A_NOTE)
-            draft.notes.append(
+            builder.notes.append(
                 f"not ours any more: {', '.join(names[:_NAMED_IN_A_NOTE])}{more} ({what})"
             )
     unwanted = sorted(bot for bot in census.reserved.values() if bot.pool is None)
     if not (gone or unwanted):
         return []
-    remade = {action.key for action in draft.actions}
+    remade = {action.key for action in builder.actions}
     return [
         Forget(bot.key, bot.name, bot.pool, _why_forgotten(bot))
         for bot in (*gone, *unwanted)
@@ -179,10 +182,10 @@ def _tidy_records(draft: Draft) -> list[Action]:
     ]
 
 
-def _levels_gained(draft: Draft) -> list[Action]:
+def _levels_gained(builder: PlanBuilder) -> list[Action]:
     """Kept current, so that fixing a pool's level again holds each bot where it is."""
-    census = draft.census
-    free = [pool_id for pool_id, pool in draft.wishes.pools.items() if not pool.fixed_level]
+    census = builder.census
+    free = [pool_id for pool_id, pool in builder.desired.pools.items() if not pool.fixed_level]
     gained = [
         (bot, player.level)
         for pool_id in free
@@ -200,16 +203,16 @@ def _why_forgotten(bot: Bot) -> str:
     return "it was never made" if bot.guid is None else "its character is gone from the database"
 
 
-def _block_logins_without_bindings(draft: Draft) -> None:
-    if draft.census.live.can_log_in:
+def _block_logins_without_bindings(builder: PlanBuilder) -> None:
+    if builder.census.live.can_log_in:
         return
     stranded: set[str] = set()
     possible = []
-    for action in draft.actions:
+    for action in builder.actions:
         if isinstance(action, Login):
             stranded.add(action.key)
         elif action.key not in stranded:
             possible.append(action)
-    draft.actions = possible
+    builder.actions = possible
     if stranded:
-        draft.blocked.insert(0, Blocked(f"{len(stranded)} logins", NO_BINDINGS, REBUILD))
+        builder.blocked.insert(0, Blocked(f"{len(stranded)} logins", NO_BINDINGS, REBUILD))

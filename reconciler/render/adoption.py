@@ -7,10 +7,10 @@ from reconciler.model.catalog import CLASSES, RACES
 from reconciler.model.inventory import Bot
 from reconciler.model.journal import Json
 from reconciler.model.plan import Plan
-from reconciler.model.realm_values import MAX_TARGET
+from reconciler.model.realm.values import MAX_TARGET
 from reconciler.model.world import Character
-from reconciler.plan.adoption import Adoption, RandomBotManager, identity_entry
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
+from reconciler.plan.population.adoption import Adoption, RandomBotManager, identity_entry
 from reconciler.render.table import printable, table
 
 #: Said wherever realmctl advises, or finds, that the random bots are switched off.
@@ -61,7 +61,7 @@ def bots_text(verb: str, bots: Sequence[Bot], *, everything: bool) -> str:
 
 
 def adoption_notes(
-    adoption: Adoption, manager: RandomBotManager, wishes: Wishes, rows: Rows
+    adoption: Adoption, manager: RandomBotManager, desired: DesiredState, rows: Rows
 ) -> Iterator[str]:
     bots = adoption.bots
     if adoption.already_ours:
@@ -82,7 +82,7 @@ def adoption_notes(
         yield f"warning: {EMPTY_QUEUES}."
     unwritten = []
     for bot in bots:
-        written = wishes.written(bot)
+        written = desired.written(bot)
         if written and (fields := [f for f in _APPLIED_BY_AN_EDIT if getattr(written, f)]):
             yield f"{bot.name} stays as it is: its {', '.join(fields)} will apply when next edited."
         elif not (written or bot.pool):
@@ -92,7 +92,7 @@ def adoption_notes(
         yield "\n".join([head, "identities:", *unwritten])
 
 
-def release_notes(bots: Sequence[Bot], wishes: Wishes, rows: Rows) -> Iterator[str]:
+def release_notes(bots: Sequence[Bot], desired: DesiredState, rows: Rows) -> Iterator[str]:
     yield "No character is changed. Their profiles, memories and relationships are dropped."
     present = {bot: row for bot in bots if bot.is_in(row := rows.get(bot.guid or 0)) and row}
     if online := [bot.name for bot, row in present.items() if row.online]:
@@ -101,9 +101,9 @@ def release_notes(bots: Sequence[Bot], wishes: Wishes, rows: Rows) -> Iterator[s
             "To have them logged out, apply `state: offline` or drain their pool first."
         )
     for pool in sorted({bot.pool for bot in bots if bot.pool}):
-        if target := wishes.pools[pool].target:
+        if target := desired.pools[pool].target:
             yield f"{pool} keeps its target of {target}: lower it, or new bots fill the gap."
-    written = [bot for bot in bots if bot.pool is None and bot.key in wishes.identities]
+    written = [bot for bot in bots if bot.pool is None and bot.key in desired.identities]
     if names := [bot.name for bot in written if bot in present]:
         yield f"Remove {some(names)} from the realm file, or the entry will be blocked."
     if names := [bot.name for bot in written if bot not in present]:

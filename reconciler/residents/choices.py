@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from reconciler.model.day import Intent
 from reconciler.model.errors import RealmctlError
 from reconciler.model.names import canonical
-from reconciler.model.realm_words import ZONE, as_id, fold, quoted
+from reconciler.model.realm.words import ZONE, as_id, fold, quoted
 
 #: The game's limit for a line of chat.
 MAX_SPEECH_BYTES = 255

@@ -10,7 +10,7 @@ from typing import Any
 from reconciler.model.catalog import CLASSES
 from reconciler.model.day import Intent
 from reconciler.model.memory import Memory
-from reconciler.plan.dice import Dice
+from reconciler.plan.generate.dice import Dice
 from reconciler.residents.choices import MAX_SPEECH_BYTES, Act, Choice
 from reconciler.residents.experience import DEEDS, GROUP, REPLY, as_data, words_in
 from reconciler.residents.situation import Heard, Situation

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from reconciler.model.desired import Desired, Locate
+from reconciler.model.artifact import Artifact, Locate
 from reconciler.model.problems import InvalidRealm, Location, Problem, Revision
-from reconciler.model.realm_check import check
-from reconciler.model.realm_rules import Finding
+from reconciler.model.realm.check import check
+from reconciler.model.realm.rules import Finding
 from reconciler.source.files import RealmFile, invalid
 from reconciler.source.reader import Reader, TooLarge, Unreadable
 from reconciler.source.tree import Finder, Map, defined_twice, key_at, merge, value_at
 
 
-def assemble(origin: str, files: Sequence[RealmFile], revision: Revision) -> Desired:
+def assemble(origin: str, files: Sequence[RealmFile], revision: Revision) -> Artifact:
     """`origin` names the folder or file that `files` came from."""
     if not files:
         hint = "a realm is a folder of *.yaml or *.yml files, or one such file"
@@ -31,7 +31,7 @@ def assemble(origin: str, files: Sequence[RealmFile], revision: Revision) -> Des
             (warnings if finding.warning else problems).append(problem)
     if realm is None or problems:
         raise InvalidRealm(problems, revision)
-    return Desired(realm, revision, tuple(dict.fromkeys(warnings)), _locator(tree))
+    return Artifact(realm, revision, tuple(dict.fromkeys(warnings)), _locator(tree))
 
 
 def _read(files: Sequence[RealmFile], problems: list[Problem]) -> tuple[Map, bool]:

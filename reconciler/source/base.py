@@ -4,7 +4,7 @@ import time
 from threading import Event
 from typing import Protocol
 
-from reconciler.model.desired import Desired
+from reconciler.model.artifact import Artifact
 from reconciler.model.errors import RealmctlError
 
 _STOP_CHECK_S = 0.1
@@ -15,7 +15,7 @@ class SourceUnreachable(RealmctlError):
 
 
 class Source(Protocol):
-    def read(self, known: str | None) -> Desired | None:
+    def read(self, known: str | None) -> Artifact | None:
         """None, cheaply, while the revision's id is still `known`.
 
         Raises InvalidRealm or SourceUnreachable.

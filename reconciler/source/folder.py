@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from reconciler.model.desired import Desired
+from reconciler.model.artifact import Artifact
 from reconciler.model.problems import Revision
 from reconciler.source.assemble import assemble
 from reconciler.source.base import SourceUnreachable, pause
@@ -24,7 +24,7 @@ _SETTLE_S = 0.15
 _SETTLE_TRIES = 20
 
 
-def load(path: Path | str) -> Desired:
+def load(path: Path | str) -> Artifact:
     """Raises InvalidRealm."""
     return assemble(str(path), *_snapshot(Path(path)))
 
@@ -40,7 +40,7 @@ class FolderSource:
     def describe(self) -> str:
         return str(self._path)
 
-    def read(self, known: str | None) -> Desired | None:
+    def read(self, known: str | None) -> Artifact | None:
         seen = _snapshot(self._path)
         # An editor empties a file before it writes it, and half a realm can be valid.
         for _ in range(_SETTLE_TRIES):

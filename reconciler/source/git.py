@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from threading import Event
 
-from reconciler.model.desired import Desired
+from reconciler.model.artifact import Artifact
 from reconciler.model.errors import RealmctlError
 from reconciler.model.problems import Revision
 from reconciler.source.assemble import assemble
@@ -23,7 +23,7 @@ _FOLLOWED = "refs/realmctl/followed"
 _LINK = "120000"
 
 
-def load_revision(path: Path | str, rev: str) -> Desired:
+def load_revision(path: Path | str, rev: str) -> Artifact:
     """The realm at `path` as the commit `rev` has it. The work tree is not read or touched."""
     if rev.startswith("-") or not rev.isprintable():
         raise RealmctlError(f"{rev!r} is not a git revision", "name a commit, a branch or a tag")
@@ -80,7 +80,7 @@ class GitSource:
     def describe(self) -> str:
         return f"{self._shown} ({self._ref}, {self._path})"
 
-    def read(self, known: str | None) -> Desired | None:
+    def read(self, known: str | None) -> Artifact | None:
         ref, commit = self._tip()
         if commit == known:
             return None
@@ -122,7 +122,7 @@ class GitSource:
         replace(self._git, hint=f"delete the cache {self._cache}")("init", "-q", "--bare")
 
 
-def _read_commit(git: Git, commit: str, inside: PurePosixPath, shown: Path) -> Desired:
+def _read_commit(git: Git, commit: str, inside: PurePosixPath, shown: Path) -> Artifact:
     """`inside` is the realm's path in the repository, and `shown` what messages call it."""
     about = ("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%an%x00%s")
     author, _, subject = git.text(*about, commit, "--").partition("\0")

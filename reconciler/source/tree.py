@@ -6,7 +6,7 @@ from typing import Any
 from reconciler.model.catalog import Levels
 from reconciler.model.names import canonical
 from reconciler.model.problems import Location, Problem
-from reconciler.model.realm_words import CLASS, RACE, ZONE, Words, as_id, fold, quoted
+from reconciler.model.realm.words import CLASS, RACE, ZONE, Words, as_id, fold, quoted
 
 #: The file, then line and column of the key and of its value, counted from 0 as the parser does.
 Mark = tuple[str, int, int, int, int]

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from reconciler.model.desired import Revision
+from reconciler.model.artifact import Revision
 from reconciler.model.inventory import Applied, Inventory
 from reconciler.model.journal import Json
 from reconciler.model.world import BOT, Live, Player, Visit

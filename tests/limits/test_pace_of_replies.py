@@ -2,8 +2,8 @@
 
 import pytest
 
-from reconciler.engine.link import OPS_PER_REPLY, Link, Parcel
-from reconciler.engine.pacer import Pacer
+from reconciler.engine.loop.pacer import Pacer
+from reconciler.engine.transport.link import OPS_PER_REPLY, Link, Parcel
 
 
 @pytest.mark.parametrize(("tick_s", "size"), [(0.01, 6), (0.1, 13), (0.5, OPS_PER_REPLY)])

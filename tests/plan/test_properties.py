@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from reconciler.model.catalog import CLASSES, RACES
 from reconciler.model.names import name_problem
 from reconciler.model.realm import PoolId
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from tests.support.paper_realm import PaperRealm
 from tests.support.realm_files import from_files
-from tests.support.rig import wishes_of
+from tests.support.rig import desired_state
 
 NAMES = ["Ulla", "Gorm", "Vesh", "Zaku", "Mirelle"]
 KINDS = [(race.id, class_id) for race in RACES.values() for class_id in race.classes]
@@ -55,7 +55,7 @@ def realms(draw):
         "protected": [name for name in living if draw(st.booleans())],
         "zones": draw(st.sampled_from([{}, {"Westfall": {"weight": 2}}])),
     }
-    return Wishes(from_files(json.dumps(realm)))
+    return DesiredState(from_files(json.dumps(realm)))
 
 
 mishaps = st.lists(
@@ -74,35 +74,35 @@ examples = settings(
 def plans_along(history):
     """Every plan that the history leads to, each with the realm that it was made for."""
     realm = PaperRealm()
-    for happenings, wishes in history:
+    for happenings, desired in history:
         for what, which in happenings:
             realm.suffer(what, which, NAMES)
         for _ in range(3):
-            plan = realm.plan(wishes)
-            yield realm, wishes, plan
+            plan = realm.plan(desired)
+            yield realm, desired, plan
             if plan.stall or plan.hold:
                 realm.approve(plan.stall.id if plan.stall else plan.id)
-        realm.converge(wishes)
+        realm.converge(desired)
 
 
 @examples
 @given(histories)
 def test_every_plan_converges_and_a_converged_plan_is_empty(history):
-    for realm, wishes, plan in plans_along(history):
+    for realm, desired, plan in plans_along(history):
         if plan.stall or plan.hold:
             continue
         after = realm.copy()
-        after.carry_out(wishes, plan)
+        after.carry_out(desired, plan)
         # A plan lists every step but those that follow from its own: a rotation's erase, and
         # what a bot is owed once it is online.
-        follow_up = after.plan(wishes)
+        follow_up = after.plan(desired)
         assert {type(x).__name__ for x in follow_up.actions} <= {"Outfit", "Delete"}
-        after.carry_out(wishes, follow_up)
-        final = after.plan(wishes)
+        after.carry_out(desired, follow_up)
+        final = after.plan(desired)
         assert not (final.actions or final.routine or final.hold or final.stall)
         for pool_id, count in final.pools.items():
-            if wishes.realm.loader.enabled:
-                assert count.online >= wishes.pools[pool_id].target
+            if desired.realm.loader.enabled:
+                assert count.online >= desired.pools[pool_id].target
 
 
 @examples
@@ -120,40 +120,40 @@ def test_no_action_but_protect_names_a_character_that_is_not_ours(history):
 @examples
 @given(histories)
 def test_only_what_may_be_erased_ever_is(history):
-    for realm, wishes, plan in plans_along(history):
+    for realm, desired, plan in plans_along(history):
         for action in plan.actions:
             if action.kind in ("delete", "rotate"):
                 bot = realm.bots[getattr(action, "replaces", action.key)]
-                assert bot.name not in wishes.realm.protected and not bot.retired
+                assert bot.name not in desired.realm.protected and not bot.retired
                 if bot.pool:
                     assert bot.pool.temporary and bot.guid not in realm.players
                 else:
-                    assert wishes.identities[bot.name].state == "deleted"
+                    assert desired.identities[bot.name].state == "deleted"
 
 
 @examples
 @given(histories, st.randoms())
 def test_a_plan_does_not_depend_on_the_order_of_rows(history, dice):
-    for realm, wishes, plan in plans_along(history):
+    for realm, desired, plan in plans_along(history):
         shuffled = realm.copy()
         for name in ("bots", "characters", "players"):
             items = list(getattr(realm, name).items())
             setattr(shuffled, name, dict(dice.sample(items, len(items))))
-        assert shuffled.plan(wishes) == plan
+        assert shuffled.plan(desired) == plan
 
 
 @examples
 @given(realms(), st.data())
-def test_a_plan_cut_short_goes_on_with_the_same_characters(wishes, data):
+def test_a_plan_cut_short_goes_on_with_the_same_characters(desired, data):
     realm = PaperRealm()
-    plan = realm.plan(wishes)
+    plan = realm.plan(desired)
     done = []
     for lane in (None, *PoolId):
         steps = [action for action in plan.actions if action.pool is lane]
         done += steps[: data.draw(st.integers(0, len(steps)))]
-    realm.carry_out(wishes, replace(plan, actions=done))
+    realm.carry_out(desired, replace(plan, actions=done))
     left = [action for action in plan.actions if action not in done and action.kind == "create"]
-    assert [action for action in realm.plan(wishes).actions if action.kind == "create"] == left
+    assert [action for action in realm.plan(desired).actions if action.kind == "create"] == left
 
 
 def test_full_pools_have_valid_distinct_names_and_their_weights():
@@ -162,7 +162,7 @@ def test_full_pools_have_valid_distinct_names_and_their_weights():
         "roles: {tank: 1, healer: 1, damage: 3}}"
     )
     side = f"{{persistent: {shape}, temporary: 5000}}"
-    plan = PaperRealm().plan(wishes_of(f"pools: {{alliance: {side}, horde: {side}}}"))
+    plan = PaperRealm().plan(desired_state(f"pools: {{alliance: {side}, horde: {side}}}"))
     made = [action for action in plan.actions if action.kind == "create"]
     assert len({action.name for action in made}) == 20_000
     for action in made:
@@ -180,7 +180,7 @@ def test_full_pools_have_valid_distinct_names_and_their_weights():
 def test_weights_choose_who_logs_in_and_who_leaves():
     def pool_of(target, roles):
         pools = f"pools: {{horde: {{persistent: {{target: {target}, roles: {roles}}}}}}}"
-        return wishes_of(
+        return desired_state(
             f"loader: {{surplus: drain}}\nguards: {{max_logout_percent: 100}}\n{pools}"
         )
 

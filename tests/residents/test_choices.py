@@ -11,7 +11,7 @@ from reconciler.model.blueprint import Blueprint
 from reconciler.model.catalog import ZONES
 from reconciler.model.day import Intent
 from reconciler.model.memory import Bond, Memory
-from reconciler.plan.profiles import make_profile
+from reconciler.plan.generate.profiles import make_profile
 from reconciler.residents import deterministic
 from reconciler.residents.choices import Choice, Options, Refused, check, parse
 from reconciler.residents.situation import Heard, Person, Situation

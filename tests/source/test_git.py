@@ -60,11 +60,11 @@ def test_a_commit_gives_what_its_folder_gave(repo):
     repo.write("realm-old/d.yaml", "[")
     commit = repo.commit(1)
     folder = load(repo.path / "realm")
-    for desired in (load_revision(repo.path / "realm", "main"), follow(repo).read(None)):
-        assert desired.realm == folder.realm
-        revision = desired.revision
+    for artifact in (load_revision(repo.path / "realm", "main"), follow(repo).read(None)):
+        assert artifact.realm == folder.realm
+        revision = artifact.revision
         assert (revision.id, revision.author, revision.subject) == (commit, "Zaku", "Seed 1")
-        assert desired.locate("protected").file.endswith("b.yml")
+        assert artifact.locate("protected").file.endswith("b.yml")
 
 
 def test_an_old_commit_is_read_with_the_work_tree_gone(repo):
@@ -100,10 +100,10 @@ def test_a_known_tip_is_not_fetched(repo, ref, seed):
     repo.git("tag", "-a", "v1", "-m", "One")
     repo.git("tag", "main")
     repo.commit(2)
-    desired = follow(repo, ref).read(None)
-    assert desired.realm.realm.seed == seed
+    artifact = follow(repo, ref).read(None)
+    assert artifact.realm.realm.seed == seed
     cache = repo.path.parent / "unused"
-    assert GitSource(str(repo.path), ref, "realm", cache).read(desired.revision.id) is None
+    assert GitSource(str(repo.path), ref, "realm", cache).read(artifact.revision.id) is None
     assert not cache.exists()
 
 

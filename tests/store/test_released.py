@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from reconciler.database import Database
+from reconciler.plan.desired import DesiredState
 from reconciler.plan.edits import redeclaration
-from reconciler.plan.profiles import load_profile
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.generate.profiles import load_profile
 from reconciler.store import reads, schema, state, tables
 
 RELEASED = Path(__file__).parent / "released"
@@ -23,15 +23,15 @@ def test_a_released_store_opens(version, tmp_path):
     schema.migrate(database)
     with database.reading() as db:
         inventory = state.inventory(db, with_days=True)
-        wishes = Wishes.of_applied(inventory.applied, state.applied_revision(db))
+        desired = DesiredState.of_applied(inventory.applied, state.applied_revision(db))
         stored = reads.profiles(db, ["Brannoc"])["Brannoc"]
         made = reads.journal(db, reads.JournalFilter(kinds=["create"]), 10)
     database.close()
 
     assert set(inventory.bots) == set(inventory.days) == {"Brannoc", "horde/temporary#1"}
     assert len(inventory.accounts) == 2 and inventory.zones == {"40": {"weight": 3}}
-    assert wishes.realm.protected == ("Zaku",) and len(made) == 4
+    assert desired.realm.protected == ("Zaku",) and len(made) == 4
     brannoc = inventory.bots["Brannoc"]
-    assert redeclaration(wishes, brannoc, wishes.declared(brannoc), 60) is None
-    profile, _ = load_profile(stored, level=60, written=None, catalog=wishes.catalog)
+    assert redeclaration(desired, brannoc, desired.declared(brannoc), 60) is None
+    profile, _ = load_profile(stored, level=60, written=None, catalog=desired.catalog)
     assert (profile.level, profile.spec, profile.personality.aggression) == (60, 2, 0.1)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from reconciler.model.blueprint import Blueprint
 from reconciler.model.catalog import CLASSES, RACES, ZONES
 from reconciler.model.realm import Recipe
-from reconciler.plan.profiles import make_profile
+from reconciler.plan.generate.profiles import make_profile
 
 DUN_MOROGH, DUSKWOOD, LOCH_MODAN, WESTFALL = 1, 10, 38, 40
 IRONFORGE, ORGRIMMAR = 1537, 1637

@@ -11,8 +11,8 @@ from reconciler.game.accounts import account_name, ensure_account
 from reconciler.game.dump import DumpFormat, creation_date
 from reconciler.model.blueprint import Blueprint
 from reconciler.model.catalog import STARTS, ZONES
-from reconciler.plan.builds import build_for
-from reconciler.plan.profiles import make_profile
+from reconciler.plan.generate.builds import build_for
+from reconciler.plan.generate.profiles import make_profile
 from tests.support.characters import recipe
 from tests.support.peer import GUID, Peer, Stage
 

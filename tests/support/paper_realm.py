@@ -33,7 +33,7 @@ class PaperRealm:
             setattr(other, name, dict(getattr(self, name)))
         return other
 
-    def plan(self, wishes):
+    def plan(self, desired):
         observed = Observed(
             Roster(self.characters, run=self.run), Live(self.players, self.protected)
         )
@@ -44,14 +44,14 @@ class PaperRealm:
             zones=self.zones,
             approvals=self.approvals,
         )
-        return plan(wishes, observed, inventory, InFlight(), self.now)
+        return plan(desired, observed, inventory, InFlight(), self.now)
 
     def approve(self, id_):
         self.approvals |= {id_}
 
-    def converge(self, wishes):
+    def converge(self, desired):
         for _ in range(3):
-            self.carry_out(wishes, self.plan(wishes))
+            self.carry_out(desired, self.plan(desired))
 
     def strangers(self):
         ours = {bot.guid for bot in self.bots.values() if bot.is_in(self.characters.get(bot.guid))}
@@ -83,16 +83,16 @@ class PaperRealm:
         elif row and what == "group":
             self._log_in(row, BOT | WITH_HUMAN)
 
-    def carry_out(self, wishes, plan):
+    def carry_out(self, desired, plan):
         for action in (*plan.routine, *plan.actions):
-            self._do(wishes, action, self.bots.get(action.key))
+            self._do(desired, action, self.bots.get(action.key))
         if not (plan.hold or plan.stall):
-            self.applied = Applied(wishes.digest, wishes.realm_json)
+            self.applied = Applied(desired.digest, desired.realm_json)
 
-    def _do(self, wishes, action, bot):
+    def _do(self, desired, action, bot):
         match action:
             case a.Create():
-                self._create(wishes, action)
+                self._create(desired, action)
             case a.Login():
                 assert bot.guid not in self.players
                 self._log_in(self.characters[bot.guid], BOT)
@@ -108,7 +108,7 @@ class PaperRealm:
             case a.Redeclare():
                 self.bots[bot.key] = bot._replace(
                     blueprint=action.blueprint,
-                    declared=wishes.declared(bot),
+                    declared=desired.declared(bot),
                     owed=bot.owed | action.owed,
                 )
             case a.Outfit():
@@ -124,14 +124,14 @@ class PaperRealm:
             case _:
                 raise AssertionError(action)
 
-    def _create(self, wishes, action):
+    def _create(self, desired, action):
         made = action.blueprint
         assert all(row.name != made.name for row in self.characters.values())
         row = self._add_row(OUR_ACCOUNT, *made[:5])
         replaces = getattr(action, "replaces", None)
         bot = Bot(action.key, action.pool, made, row.account, row.created, row.guid)
         self.bots[bot.key] = bot._replace(
-            declared=wishes.declared(bot), owed=FIRST_LOGIN, run=self.run, replaces=replaces
+            declared=desired.declared(bot), owed=FIRST_LOGIN, run=self.run, replaces=replaces
         )
         if action.pool:
             assert ordinal_of(bot.key) > self.ordinals.get(action.pool, 0)

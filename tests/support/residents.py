@@ -69,7 +69,7 @@ class Village:
 
     def bonds(self, name):
         with self.rig.store.reading() as db:
-            written = self.rig.wishes.identities[name].relationships
+            written = self.rig.desired.identities[name].relationships
             return {bond.other: bond for bond in relationships_of(db, name, written)}
 
     def journal(self):

@@ -9,10 +9,10 @@ from urllib.parse import parse_qsl, urlsplit
 from bridge.wire import EventBatch, ResultBatch
 from reconciler.database import Database
 from reconciler.engine.engine import Engine
-from reconciler.engine.observe import look
-from reconciler.engine.status import condition
+from reconciler.engine.report.status import condition
+from reconciler.engine.state.observe import look
 from reconciler.game.rows import Game
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.shipped import shipped
 from reconciler.store import reads
 from reconciler.store.store import Store
@@ -24,10 +24,10 @@ DRAINING = "loader: {interval_ms: 20, initial_delay_s: 0, surplus: drain}\n"
 TICK_S = 0.25
 
 
-def wishes_of(text):
+def desired_state(text):
     """`version` and a brisk loader are added unless the text has them."""
     head = "" if "version:" in text else "version: 1\n"
-    return Wishes(from_files(head + ("" if "loader:" in text else BRISK) + text))
+    return DesiredState(from_files(head + ("" if "loader:" in text else BRISK) + text))
 
 
 class Rig:
@@ -51,7 +51,7 @@ class Rig:
         characters = Database(databases.characters_url, "REALMCTL_CHARACTERS_DB")
         self.game = Game(Database(databases.auth_url, "REALMCTL_AUTH_DB"), characters)
         self.store = Store(characters)
-        self.engine = self.wishes = None
+        self.engine = self.desired = None
         self._starts = 0
 
     def close(self):
@@ -78,8 +78,8 @@ class Rig:
         engine = Engine(self.game, self.store, now=self.clock, holder=f"test {self._starts}")
         engine.start()
         self.engine = engine
-        if self.wishes:
-            engine.offer(self.wishes)
+        if self.desired:
+            engine.offer(self.desired)
         return engine
 
     def stop_engine(self):
@@ -94,8 +94,8 @@ class Rig:
         self.engine = None
 
     def declare(self, text):
-        self.wishes = wishes_of(text)
-        (self.engine or self.start_engine()).offer(self.wishes)
+        self.desired = desired_state(text)
+        (self.engine or self.start_engine()).offer(self.desired)
 
     def apply(self, text, within_s=180):
         self.declare(text)
@@ -134,15 +134,15 @@ class Rig:
     def settled(self, since):
         """A plan made since then, with the world in view, has no drift and nothing in flight."""
         view = self.engine and self.engine.view
-        if not (view and view.current and view.wishes is self.wishes and view.sight.now > since):
+        if not (view and view.current and view.desired is self.desired and view.actual.now > since):
             return False
-        return view.sight.observed.live.from_bridge and not (view.plan.actions or self.busy)
+        return view.actual.observed.live.from_bridge and not (view.plan.actions or self.busy)
 
     def diff(self, text=None, at=None):
         """What `realmctl diff` would show."""
-        sight = look(self.game, self.store, self.clock())
-        sight = sight._replace(now=at or sight.now)
-        return sight.plan(self.wishes if text is None else wishes_of(text))
+        actual = look(self.game, self.store, self.clock())
+        actual = actual._replace(now=at or actual.now)
+        return actual.plan(self.desired if text is None else desired_state(text))
 
     def journal(self, **only):
         with self.store.reading() as db:

@@ -12,17 +12,17 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from reconciler.engine.engine import Engine
+from reconciler.engine.loop.outcomes import conclude
+from reconciler.engine.loop.session import Session
 from reconciler.engine.operator.hazards import hazard, redact, reloads_ale
-from reconciler.engine.operator.record import LANE, changed_hooks, operation_json
+from reconciler.engine.operator.record import KEY_PREFIX, changed_hooks, operation_json
 from reconciler.engine.operator.requests import Command, HookChange, Raw, Request
 from reconciler.engine.operator.soap import SoapOutcome, run_by_soap
-from reconciler.engine.outcomes import conclude
-from reconciler.engine.session import Session
-from reconciler.model import realm_words
 from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Entry, Json, Operation, State
+from reconciler.model.realm.words import Refusal, parse_hook
 from reconciler.model.world import Hook
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.store import reads
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ class OperatorLane:
                 soap_call.append(_SoapCall(id_, message["command"], session.now + waits_s))
             else:
                 op = session.begin(
-                    LANE + id_, entry, message, context, operation_id=id_, waits_s=waits_s
+                    KEY_PREFIX + id_, entry, message, context, operation_id=id_, waits_s=waits_s
                 )
                 # The parcel keeps the true message. This one is what the store gets.
                 op.message = op.message | shown
@@ -166,7 +166,7 @@ def _message(request: Request) -> Json:
 
 
 def _open(session: Session) -> list[Operation]:
-    return [op for op in session.busy.values() if op.key.startswith(LANE)]
+    return [op for op in session.busy.values() if op.key.startswith(KEY_PREFIX)]
 
 
 def _earlier(session: Session, id_: str, once: Idempotency) -> Operation | None:
@@ -179,8 +179,8 @@ def _earlier(session: Session, id_: str, once: Idempotency) -> Operation | None:
 
 def _hook_context(request: HookChange) -> Json:
     try:
-        hook = realm_words.parse_hook(request.family, request.event)
-    except realm_words.Refusal as refusal:
+        hook = parse_hook(request.family, request.event)
+    except Refusal as refusal:
         raise RealmctlError(str(refusal), refusal.hint) from None
     return {"hook": list(hook), "subscribe": request.kind == "hook"}
 
@@ -197,10 +197,10 @@ def _hooks_after(session: Session, change: Json) -> list[list[str | int]]:
 
 
 def _declared_hooks(session: Session) -> set[Hook]:
-    wishes, ledger = session.wishes, session.ledger
-    if wishes is None and ledger.inventory.applied and ledger.revision:
-        wishes = Wishes.of_applied(ledger.inventory.applied, ledger.revision)
-    return set(wishes.realm.hooks) if wishes else set()
+    desired, ledger = session.desired, session.ledger
+    if desired is None and ledger.inventory.applied and ledger.revision:
+        desired = DesiredState.of_applied(ledger.inventory.applied, ledger.revision)
+    return set(desired.realm.hooks) if desired else set()
 
 
 def _begin_unposted(
@@ -208,7 +208,7 @@ def _begin_unposted(
 ) -> Operation:
     """It stays `pending` until SOAP answers. After a crash, recovery makes it `unknown`."""
     context = context | {"posted_at": session.now}
-    op = Operation(id_, LANE + id_, message, entry._replace(operation=id_), context=context)
+    op = Operation(id_, KEY_PREFIX + id_, message, entry._replace(operation=id_), context=context)
     session.ledger.operations[id_] = session.busy[op.key] = op
     session.mark_state(op, State.PENDING)
     return op

@@ -2,13 +2,13 @@
 
 import json
 
-from reconciler.engine.session import Session
+from reconciler.engine.loop.session import Session
 from reconciler.model.journal import Entry, Event, Json, Operation, State, timestamp
 from reconciler.model.world import Hook
 from reconciler.store import state
 
 #: The key of each of the lane's operations starts with this.
-LANE = "operator:"
+KEY_PREFIX = "operator:"
 #: The journal is kept for good, so it has only the start of a long result.
 JOURNALLED_CHARS = 4000
 IN_THE_LOG = "the command is queued; its output is in the worldserver's log"
@@ -17,7 +17,7 @@ IN_THE_LOG = "the command is queued; its output is in the worldserver's log"
 def note_outcome(session: Session, op: Operation, outcome: State, detail: str | None) -> None:
     """For any operation that the plan didn't make, just before it is closed."""
     op.entry = op.entry._replace(detail=detail)
-    if outcome is State.SUCCEEDED and op.key.startswith(LANE):
+    if outcome is State.SUCCEEDED and op.key.startswith(KEY_PREFIX):
         if op.message["kind"] == "hooks":
             _keep_hooks(session, op)
         op.entry = with_result(op.entry, _result(op))

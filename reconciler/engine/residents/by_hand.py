@@ -1,13 +1,13 @@
 """What `realmctl decide` is told of one decision, with a running service or without."""
 
-from reconciler.engine.observe import Sight
 from reconciler.engine.residents.situation import Scene, as_saved, situation_of
+from reconciler.engine.state.observe import ActualState
 from reconciler.model.errors import RealmctlError
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Bot
 from reconciler.model.journal import Json
 from reconciler.model.realm import Provider, Residents
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.residents import deterministic, ollama
 from reconciler.residents.choices import Choice, Deed, check, parse
 from reconciler.residents.prompt import messages
@@ -31,11 +31,13 @@ def report(
     }
 
 
-def rehearse(store: Store, sight: Sight, wishes: Wishes, bot: Bot, llm_url: str | None) -> Json:
+def rehearse(
+    store: Store, actual: ActualState, desired: DesiredState, bot: Bot, llm_url: str | None
+) -> Json:
     """Decides from what is saved, and writes nothing."""
-    settings, live = wishes.realm.residents, sight.observed.live
-    player = as_saved(bot, sight.observed.roster.characters.get(bot.guid or 0))
-    scene = Scene(wishes, bot, player, Duty(), live.players, sight.now)
+    settings, live = desired.realm.residents, actual.observed.live
+    player = as_saved(bot, actual.observed.roster.characters.get(bot.guid or 0))
+    scene = Scene(desired, bot, player, Duty(), live.players, actual.now)
     with store.reading() as db:
         situation = situation_of(db, scene, live.visits, None)
     try:

@@ -4,16 +4,16 @@ import hashlib
 import secrets
 from typing import NamedTuple
 
+from reconciler.engine.loop.session import Session
 from reconciler.engine.residents.memory import Cooldowns
 from reconciler.engine.residents.situation import Scene, options_of, resident_named
-from reconciler.engine.session import Session
 from reconciler.model.day import STAY, Intent, Slot
 from reconciler.model.errors import RealmctlError
 from reconciler.model.in_flight import Duty
 from reconciler.model.journal import Entry, Json, Operation, State
-from reconciler.model.realm import State as Wanted
+from reconciler.model.realm import Lifecycle
 from reconciler.model.world import BOT, PAUSED
-from reconciler.plan.places import is_safe
+from reconciler.plan.generate.places import is_safe
 from reconciler.residents.choices import SPEECH, Act, Choice, Deed, check
 from reconciler.residents.experience import own_reply
 from reconciler.store import reads
@@ -51,25 +51,25 @@ class Occasion(NamedTuple):
 
 def scene_of(session: Session, name: str) -> Scene:
     """Raises unless this is one of our residents, and free to act."""
-    wishes = session.wishes
-    if wishes is None or not session.seeing or session.controls.suspended or session.stall_id:
+    desired = session.desired
+    if desired is None or not session.seeing or session.controls.suspended or session.stall_id:
         raise NotNow("the realm takes no actions now", "it is suspended, stalled or out of reach")
-    bot = resident_named(session.ledger.bots, wishes, name)
+    bot = resident_named(session.ledger.bots, desired, name)
     player = session.live.players.get(bot.guid or 0)
     if player is None or not player.flags & BOT or player.account != bot.account:
         raise NotNow(f"{bot.name} is not online")
-    state = wishes.identities[bot.key].state
-    if state is not Wanted.ONLINE or bot.paused or player.flags & PAUSED:
+    state = desired.identities[bot.key].state
+    if state is not Lifecycle.ONLINE or bot.paused or player.flags & PAUSED:
         raise NotNow(f"{bot.name} is paused, or about to leave")
     duty = session.live.duties.get(player.guid, Duty())
-    return Scene(wishes, bot, player, duty, session.live.players, session.now)
+    return Scene(desired, bot, player, duty, session.live.players, session.now)
 
 
 def entry_of(session: Session, name: str, kind: str, state: State, reason: str) -> Entry:
     return session.entry(kind, state, reason, name)._replace(actor=f"resident:{name}")
 
 
-class Lane:
+class SafeLane:
     def __init__(self) -> None:
         self._pace = Cooldowns()
 
@@ -149,12 +149,12 @@ class Lane:
 
 
 def _errand(scene: Scene, deed: Deed) -> Slot:
-    catalog = scene.wishes.catalog
+    catalog = scene.desired.catalog
     if deed.zone is not None:
         in_city = catalog[catalog[deed.zone].parent or deed.zone].kind == "capital"
         return Slot(deed.activity or (Intent.TOWN if in_city else Intent.WANDER), deed.zone)
     activity = deed.activity or Intent.REST
-    here = catalog.get(scene.wishes.identities[scene.bot.key].zone or scene.player.zone)
+    here = catalog.get(scene.desired.identities[scene.bot.key].zone or scene.player.zone)
     # These two need a settlement. Anything else is done where it stands.
     if activity in (Intent.TOWN, Intent.TAVERN) and here and is_safe(here, scene.bot.faction):
         return Slot(activity, here.id)

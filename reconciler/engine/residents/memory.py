@@ -2,11 +2,11 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
+from reconciler.engine.loop.session import Session
 from reconciler.engine.residents.situation import person
-from reconciler.engine.session import Session
 from reconciler.model.journal import Json
 from reconciler.model.world import BOT
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
 from reconciler.residents.experience import CHAT, WARMTH, WHISPER, as_data, impressions, player_in
 from reconciler.residents.situation import Heard
 from reconciler.store.memories import grow_fonder, remember
@@ -37,15 +37,15 @@ class Cooldowns:
 
 
 def keep_memories(
-    session: Session, wishes: Wishes, events: Sequence[Json], quiet: Cooldowns
+    session: Session, desired: DesiredState, events: Sequence[Json], quiet: Cooldowns
 ) -> None:
     now = session.now
     kept = [
         (key, memory)
         for event in events
-        if _may_concern_a_resident(session, wishes, event)
-        for guid, memory, quiet_s in impressions(event, wishes.catalog, now)
-        if (key := _resident_at(session, wishes, guid))
+        if _may_concern_a_resident(session, desired, event)
+        for guid, memory, quiet_s in impressions(event, desired.catalog, now)
+        if (key := _resident_at(session, desired, guid))
         and quiet.take((key, memory.kind, memory.other), now, quiet_s)
     ]
     if not kept:
@@ -58,7 +58,7 @@ def keep_memories(
 
 
 def spoken_to(
-    session: Session, wishes: Wishes, events: Sequence[Json]
+    session: Session, desired: DesiredState, events: Sequence[Json]
 ) -> Iterator[tuple[list[str], Heard]]:
     """What humans said, and the residents that heard it. Bots don't count, so no loop can start."""
     for event in events:
@@ -66,22 +66,22 @@ def spoken_to(
             continue
         whispered = event["kind"] == WHISPER
         guids = [event["to"][0]] if whispered else event.get("near", ())
-        if keys := [key for guid in guids if (key := _resident_at(session, wishes, guid))]:
-            yield keys, Heard(person(wishes, who), as_data(event["text"]), whispered, session.now)
+        if keys := [key for guid in guids if (key := _resident_at(session, desired, guid))]:
+            yield keys, Heard(person(desired, who), as_data(event["text"]), whispered, session.now)
 
 
-def _may_concern_a_resident(session: Session, wishes: Wishes, event: Json) -> bool:
+def _may_concern_a_resident(session: Session, desired: DesiredState, event: Json) -> bool:
     """Wording a memory is slow, and nearly every event is about a pool bot, which keeps none."""
     if "who" not in event:
         return False
     who = player_in(event["who"])
     with_others = event["kind"] == "group" or not who.flags & BOT
-    return with_others or _resident_at(session, wishes, who.guid) is not None
+    return with_others or _resident_at(session, desired, who.guid) is not None
 
 
-def _resident_at(session: Session, wishes: Wishes, guid: int) -> str | None:
+def _resident_at(session: Session, desired: DesiredState, guid: int) -> str | None:
     player = session.live.players.get(guid)
-    if player is None or not player.flags & BOT or player.name not in wishes.identities:
+    if player is None or not player.flags & BOT or player.name not in desired.identities:
         return None
     bot = session.ledger.bots.get(player.name)
     return bot.key if bot and (bot.guid, bot.account) == (guid, player.account) else None

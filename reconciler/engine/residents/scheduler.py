@@ -11,8 +11,9 @@ import structlog
 
 from reconciler.database import DatabaseError
 from reconciler.engine.engine import Engine
+from reconciler.engine.loop.session import Session
 from reconciler.engine.residents.by_hand import report
-from reconciler.engine.residents.lane import Lane, NotNow, Occasion, entry_of, scene_of
+from reconciler.engine.residents.lane import NotNow, Occasion, SafeLane, entry_of, scene_of
 from reconciler.engine.residents.memory import Cooldowns, keep_memories, spoken_to
 from reconciler.engine.residents.situation import (
     NotAResident,
@@ -22,13 +23,12 @@ from reconciler.engine.residents.situation import (
     resident_named,
     situation_of,
 )
-from reconciler.engine.session import Session
 from reconciler.model import realm
 from reconciler.model.errors import RealmctlError
 from reconciler.model.in_flight import Duty
 from reconciler.model.journal import Json, State
-from reconciler.plan.dice import Dice, derive
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
+from reconciler.plan.generate.dice import Dice, derive
 from reconciler.residents import deterministic, ollama
 from reconciler.residents.budget import Call, Spending
 from reconciler.residents.choices import SPEECH, Choice, Deed, check, parse
@@ -86,10 +86,10 @@ class Residents:
     def __init__(self, engine: Engine, llm_url: str | None) -> None:
         self._engine = engine
         self._llm_url = llm_url
-        self.lane = Lane()
+        self.lane = SafeLane()
         self._quiet = Cooldowns()
         self._spending = Spending()
-        self._wishes: Wishes | None = None
+        self._desired: DesiredState | None = None
         #: A heap of when each identity next decides unprompted.
         self._due: list[tuple[float, str]] = []
         #: By resident and by who asked, so that a flood of whispers is one cue.
@@ -112,16 +112,16 @@ class Residents:
 
     def turn(self, session: Session, events: Sequence[Json]) -> None:
         """Called on the engine thread, under `serve` only."""
-        wishes = session.wishes
-        if wishes is None:
+        desired = session.desired
+        if desired is None:
             return
-        if wishes is not self._wishes:
-            self._reschedule(wishes, session.now)
-        keep_memories(session, wishes, events, self._quiet)
-        for keys, heard in spoken_to(session, wishes, events):
+        if desired is not self._desired:
+            self._reschedule(desired, session.now)
+        keep_memories(session, desired, events, self._quiet)
+        for keys, heard in spoken_to(session, desired, events):
             for key in self._addressed(session, keys, heard):
                 self._queue(_Cue(key, session.now, heard), heard.speaker.name)
-        self._start_thoughts(session, wishes.realm.residents)
+        self._start_thoughts(session, desired.realm.residents)
         for thought in list(self._thoughts.values()):
             self._finish(session, thought)
 
@@ -133,12 +133,12 @@ class Residents:
         self._cues.clear()
         self._thoughts.clear()
 
-    def _reschedule(self, wishes: Wishes, now: float) -> None:
-        self._wishes, cadence = wishes, wishes.realm.residents.cadence_s
+    def _reschedule(self, desired: DesiredState, now: float) -> None:
+        self._desired, cadence = desired, desired.realm.residents.cadence_s
         # Each keeps its own moment within the cadence, through edits and restarts.
         self._due = sorted(
             (now + (Dice(derive(key)).fraction() * cadence - now) % cadence, key)
-            for key in wishes.identities
+            for key in desired.identities
         )
 
     def _addressed(self, session: Session, keys: list[str], heard: Heard) -> list[str]:
@@ -187,8 +187,8 @@ class Residents:
         return cue.key not in self._thoughts and not tongue_tied
 
     def _start(self, session: Session, cue: _Cue, settings: realm.Residents) -> None:
-        sight = self._engine.view.sight
-        visits = sight.observed.live.visits if sight else {}
+        actual = self._engine.view.actual
+        visits = actual.observed.live.visits if actual else {}
         try:
             scene = _scene(session, cue.key, cue.dry_run)
             with session.ledger.lock.transaction() as db:
@@ -310,11 +310,11 @@ def _is_free(session: Session, key: str) -> bool:
 
 def _scene(session: Session, name: str, dry_run: bool) -> Scene:
     """A dry run does nothing, so it needs neither the resident nor the realm to be free."""
-    if not (dry_run and session.wishes):
+    if not (dry_run and session.desired):
         return scene_of(session, name)
-    bot, live = resident_named(session.ledger.bots, session.wishes, name), session.live
+    bot, live = resident_named(session.ledger.bots, session.desired, name), session.live
     guid = bot.guid or 0
     player = live.players.get(guid) or as_saved(bot, session.characters.get(guid))
     return Scene(
-        session.wishes, bot, player, live.duties.get(guid, Duty()), live.players, session.now
+        session.desired, bot, player, live.duties.get(guid, Duty()), live.players, session.now
     )

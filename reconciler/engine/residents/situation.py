@@ -13,13 +13,13 @@ from reconciler.model.inventory import Bot
 from reconciler.model.memory import Memory
 from reconciler.model.names import canonical
 from reconciler.model.profile import Profile
-from reconciler.model.realm_words import quoted
+from reconciler.model.realm.words import quoted
 from reconciler.model.world import BOT, DEAD, IN_INSTANCE, WITH_HUMAN, Character, Player, Visit
-from reconciler.plan.destinations import destinations
-from reconciler.plan.dice import derive
-from reconciler.plan.places import may_visit
-from reconciler.plan.profiles import load_profile
-from reconciler.plan.wishes import Wishes
+from reconciler.plan.desired import DesiredState
+from reconciler.plan.generate.destinations import destinations
+from reconciler.plan.generate.dice import derive
+from reconciler.plan.generate.places import may_visit
+from reconciler.plan.generate.profiles import load_profile
 from reconciler.residents.choices import Act, Options
 from reconciler.residents.experience import DEEDS, REPLY, WHISPER, place_name
 from reconciler.residents.situation import Heard, Person, Situation
@@ -40,7 +40,7 @@ class NotAResident(RealmctlError):
 class Scene(NamedTuple):
     """One resident in the world."""
 
-    wishes: Wishes
+    desired: DesiredState
     bot: Bot
     player: Player
     duty: Duty
@@ -48,9 +48,9 @@ class Scene(NamedTuple):
     now: float
 
 
-def resident_named(bots: Mapping[str, Bot], wishes: Wishes, name: str) -> Bot:
+def resident_named(bots: Mapping[str, Bot], desired: DesiredState, name: str) -> Bot:
     key = canonical(name.strip())
-    bot = bots.get(key) if key in wishes.identities else None
+    bot = bots.get(key) if key in desired.identities else None
     if bot is None or bot.retired or bot.guid is None:
         # The same words for a stranger, a pool bot and nobody, so that they tell nothing.
         raise NotAResident(
@@ -67,8 +67,8 @@ def as_saved(bot: Bot, row: Character | None) -> Player:
 
 def options_of(db: Connection, scene: Scene, heard: Heard | None = None) -> Options:
     """A provider that answers `heard` may whisper only to its speaker, and never tell it aloud."""
-    wishes, bot, player, duty, _, _ = scene
-    pinned = wishes.identities[bot.key].zone is not None
+    desired, bot, player, duty, _, _ = scene
+    pinned = desired.identities[bot.key].zone is not None
     whispered = bool(heard and heard.whispered)
     callers = [name for name in _callers(db, scene) if not heard or name == heard.speaker.name]
     aloud, errands = (Act.SAY, Act.EMOTE), (Act.GO, Act.ACTIVITY)
@@ -82,7 +82,7 @@ def options_of(db: Connection, scene: Scene, heard: Heard | None = None) -> Opti
     )
     zones = {
         zone.id: zone.name
-        for zone in wishes.catalog.values()
+        for zone in desired.catalog.values()
         if zone.id not in duty.avoid and may_visit(zone, bot.faction, player.level)
     }
     return Options(
@@ -97,13 +97,13 @@ def options_of(db: Connection, scene: Scene, heard: Heard | None = None) -> Opti
 def situation_of(
     db: Connection, scene: Scene, visits: Mapping[int, Visit], heard: Heard | None
 ) -> Situation:
-    wishes, bot, player, duty, players, now = scene
-    written = wishes.identities[bot.key]
+    desired, bot, player, duty, players, now = scene
+    written = desired.identities[bot.key]
     text = reads.profiles(db, [bot.key])[bot.key]
-    profile, _ = load_profile(text, level=player.level, written=written, catalog=wishes.catalog)
+    profile, _ = load_profile(text, level=player.level, written=written, catalog=desired.catalog)
     visit = visits.get(player.zone)
     human = players.get(visit.guid) if visit else None
-    company = person(wishes, human) if human and human.zone == player.zone else None
+    company = person(desired, human) if human and human.zone == player.zone else None
     present = heard.speaker if heard else company
     bonds = relationships_of(db, bot.key, written.relationships)
     bonds.sort(key=lambda bond: present is None or bond.other != present.name)
@@ -114,7 +114,7 @@ def situation_of(
     return Situation(
         profile=profile,
         level=player.level,
-        place=place_name(wishes.catalog, player.zone),
+        place=place_name(desired.catalog, player.zone),
         doing=duty.doing.intent if duty.doing else None,
         on_errand=duty.errand is not None and duty.errand_until > now,
         now=now,
@@ -128,8 +128,8 @@ def situation_of(
     )
 
 
-def person(wishes: Wishes, human: Player) -> Person:
-    return Person(human.name, human.level, place_name(wishes.catalog, human.zone))
+def person(desired: DesiredState, human: Player) -> Person:
+    return Person(human.name, human.level, place_name(desired.catalog, human.zone))
 
 
 def _callers(db: Connection, scene: Scene) -> list[str]:
@@ -162,7 +162,7 @@ def _may_come_up(memory: Memory, heard: Heard) -> bool:
 def _outings(
     scene: Scene, profile: Profile, options: Options, heard: Heard | None, seed: int
 ) -> Sequence[str]:
-    capitals, suitable, _ = destinations(scene.wishes.catalog, profile.faction, scene.player.level)
+    capitals, suitable, _ = destinations(scene.desired.catalog, profile.faction, scene.player.level)
     others = sorted((each.zone.id for each in capitals + suitable), key=lambda z: derive(seed, z))
     speakers = [
         zone for zone, name in options.zones.items() if heard and name == heard.speaker.place

@@ -1,0 +1,161 @@
+"""One turn of the loop: look, settle, plan when there is reason to, and release work at pace."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from itertools import islice
+
+from reconciler.engine.loop import revisions
+from reconciler.engine.loop.creation import bind_reserved
+from reconciler.engine.loop.dispatch import Dispatch
+from reconciler.engine.loop.pacer import Pacer
+from reconciler.engine.loop.session import Session
+from reconciler.engine.loop.tracking import settle, withdraw
+from reconciler.engine.state.observe import ActualState
+from reconciler.model.actions import Acknowledge, Action, Create, Forget
+from reconciler.model.journal import RECONCILER, State
+from reconciler.model.plan import Plan
+from reconciler.plan.desired import DesiredState
+
+#: Only what others do to the databases is found this way; our own changes are seen at once.
+_ROSTER_EVERY_S = 60
+_PLAN_EVERY_S = 5
+_PLAN_AT_MOST_EVERY_S = 0.25
+#: Planning takes longer with more bots and steps; this keeps it to a small share of the time.
+_PLANNED_PER_S = 5000
+_AT_REST_SLOWER = 2.5
+_UNPACED_PER_TURN = 200
+_ROUTINE_IN_FLIGHT = 200
+#: If this many dumps have made no row, more won't either.
+_UNSEEN_CREATIONS = 10
+
+
+class Reconciler:
+    def __init__(self, session: Session, pacer: Pacer) -> None:
+        self._session = session
+        self._pacer = pacer
+        self.plan: Plan | None = None
+        self.actual: ActualState | None = None
+        self.desired: DesiredState | None = None
+        self._routine: deque[Action] = deque()
+        self._planned_at = self._read_at = -math.inf
+        self._planned_for: object = None
+        self._read_for: object = None
+        self._arrivals = 0
+        self._boot = session.live.boot
+
+    def turn(self) -> None:
+        session = self._session
+        withdraw(session, everything_planned=bool(session.controls.suspended))
+        self._look()
+        settle(session)
+        desired = session.desired
+        if desired is None:
+            return
+        # The simulator has no creatures.
+        if session.game.spawns and session.mode == "live":
+            session.game.spawns.read_if_due(session.now)
+        if self._plan_is_due(desired):
+            self._replan(desired)
+        if self._acting:
+            loader = desired.realm.loader
+            self._pacer.feel(session.link.tick_ms, loader.max_world_diff_ms, session.now)
+            batch = [*self._unpaced(), *self._paced(desired), *self._due_routine()]
+            self._run(desired, batch)
+
+    @property
+    def _acting(self) -> bool:
+        session, plan = self._session, self.plan
+        return bool(plan and not plan.stall and session.seeing and not session.controls.suspended)
+
+    def _look(self) -> None:
+        session = self._session
+        if session.live.boot != self._boot or session.desired is not self.desired:
+            self._boot = session.live.boot
+            session.backoff.clear()
+        # Guids are reused after a restart, so a snapshot is only good beside rows as new as it.
+        occasion = (session.live.snapshots, session.seeing, session.desired)
+        if occasion != self._read_for or session.now >= self._read_at + _ROSTER_EVERY_S:
+            self._read_for, self._read_at = occasion, session.now
+            session.read_roster()
+            bind_reserved(session, list(session.ledger.bots.values()))
+            self._planned_for = None
+
+    def _plan_is_due(self, desired: DesiredState) -> bool:
+        session = self._session
+        if self.plan is None or self._planned_for != session.controls:
+            return True
+        age = session.now - self._planned_at
+        cost = (len(session.ledger.bots) + len(self.plan.actions)) / _PLANNED_PER_S
+        if not session.outdated and session.live.arrivals == self._arrivals:
+            return age >= max(_PLAN_EVERY_S, _AT_REST_SLOWER * cost)
+        idle = not (session.queue or self._routine or session.busy)
+        return age >= _PLAN_AT_MOST_EVERY_S + (0 if idle and session.outdated else cost)
+
+    def _replan(self, desired: DesiredState) -> None:
+        session, ledger = self._session, self._session.ledger
+        if desired is not self.desired:
+            withdraw(session, everything_planned=True)
+        ledger.revise(approvals=session.controls.approvals)
+        in_flight = session.in_flight()
+        self.actual = ActualState(
+            session.mode, session.observed(), ledger.frozen(), in_flight, session.now
+        )
+        self.plan = plan = self.actual.plan(desired)
+        self.desired = desired
+        self._planned_at, self._planned_for = session.now, session.controls
+        self._arrivals, session.outdated = session.live.arrivals, False
+        revisions.note_stall(session, plan)
+        if not self._acting:
+            return
+        revisions.accept_or_hold(session, desired, plan)
+        # What the plan took as forgotten must be, before anything else is done under those keys.
+        self._run(desired, [x for x in plan.routine if isinstance(x, Forget | Acknowledge)])
+        session.queue.load(plan.actions, in_flight.operations, session.backoff.waiting(session.now))
+        self._routine = deque(x for x in plan.routine if not isinstance(x, Forget | Acknowledge))
+
+    def _run(self, desired: DesiredState, batch: list[Action]) -> None:
+        if batch:
+            gap_ms = self._pacer.gap_ms(desired.realm.loader.interval_ms)
+            Dispatch(self._session, desired, batch, gap_ms).run()
+
+    def _unpaced(self) -> list[Action]:
+        return self._take(self._session.queue.next_unpaced, _UNPACED_PER_TURN)
+
+    def _paced(self, desired: DesiredState) -> list[Action]:
+        session, loader, hello = self._session, desired.realm.loader, self._session.live.hello
+        if hello is None or session.now < hello.started_at + loader.initial_delay_s:
+            return []
+        paced = [op for op in session.busy.values() if "gap_ms" in op.message]
+        unseen = sum(op.state is State.UNKNOWN for op in paced)
+
+        def next_in_pace() -> Action | None:
+            while self._pacer.has_slot(loader.interval_ms, session.now, 2 * hello.poll_s):
+                action = session.queue.next_paced()
+                if isinstance(action, Create) and unseen >= _UNSEEN_CREATIONS:
+                    continue
+                if action:
+                    self._pacer.take_slot(loader.interval_ms, session.now)
+                return action
+            return None
+
+        return self._take(next_in_pace, loader.max_pending - len(paced) + unseen)
+
+    def _take(self, source: Callable[[], Action | None], most: int) -> list[Action]:
+        # One whose bot a resident or routine work has just taken up waits for the next plan.
+        free = (action for action in iter(source, None) if action.key not in self._session.busy)
+        return list(islice(free, max(most, 0)))
+
+    def _due_routine(self) -> list[Action]:
+        session, routine = self._session, self._routine
+        under_way = sum(op.entry.actor == RECONCILER for op in session.busy.values())
+        online = len(session.live.players)
+        allowance = self._pacer.routine_allowance(online, session.now)
+        most = min(allowance, _ROUTINE_IN_FLIGHT - under_way)
+        batch: dict[str, Action] = {}
+        while routine and len(batch) < most:
+            action = routine.popleft()
+            if action.key not in session.busy and not session.queue.has_work_for(action.key):
+                batch.setdefault(action.key, action)
+        self._pacer.take_routine(len(batch), online, session.now)
+        return list(batch.values())

@@ -1,0 +1,56 @@
+"""Which revision is the applied one: a change becomes that once it has passed the guards."""
+
+from dataclasses import asdict
+
+from reconciler.engine.loop.session import Session
+from reconciler.model.inventory import Applied
+from reconciler.model.journal import State
+from reconciler.model.plan import Plan
+from reconciler.plan.desired import DesiredState
+from reconciler.store import state
+
+
+def accept_or_hold(session: Session, desired: DesiredState, plan: Plan) -> None:
+    ledger = session.ledger
+    held_before = ledger.inventory.held
+    held = plan.id if plan.hold else None
+    if held != held_before:
+        ledger.revise(held=held)
+        ledger.set_state(state.HELD, held)
+        if held_before:
+            ledger.set_state(state.APPROVAL + held_before, None)
+        if plan.hold:
+            reason = f"{'; '.join(plan.hold.reasons)}: run `realmctl approve {plan.id}`"
+            ledger.record(session.entry("hold", State.DEFERRED, reason))
+    if not plan.hold:
+        _accept(session, desired)
+
+
+def _accept(session: Session, desired: DesiredState) -> None:
+    ledger, revision = session.ledger, desired.artifact.revision
+    applied = ledger.inventory.applied
+    changed = applied is None or applied.digest != desired.digest
+    if not changed and ledger.revision == revision:
+        return
+    before = {"revision": ledger.revision.id} if ledger.revision else None
+    entry = session.entry("revision", State.SUCCEEDED, "this revision is now the one enforced")
+    ledger.record(entry._replace(before=before, after={"revision": revision.id}))
+    ledger.revision = revision
+    ledger.set_state(state.APPLIED, {"digest": desired.digest, "revision": asdict(revision)})
+    ledger.set_state(state.APPLIED_PLACES, desired.places())
+    if changed:
+        ledger.revise(applied=Applied(desired.digest, desired.realm_json))
+        ledger.set_state(state.APPLIED_REALM, desired.realm_json)
+        # An approval is for one change. Kept, it would let the same change through another day.
+        for approval in session.controls.approvals:
+            ledger.set_state(state.APPROVAL + approval, None)
+
+
+def note_stall(session: Session, plan: Plan) -> None:
+
+    stall, before = plan.stall, session.stall_id
+    session.stall_id = stall.id if stall else None
+    if stall and stall.id != before:
+        session.ledger.record(
+            session.entry("stall", State.FAILED, f"{stall.message}; {stall.hint}")
+        )

@@ -1,0 +1,1 @@
+"""What operators are told: the status, and answers about a character or a zone."""

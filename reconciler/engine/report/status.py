@@ -1,0 +1,171 @@
+"""The realm's status and conditions, as `status` and `/api/status` give them."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import NamedTuple
+
+from reconciler.engine.loop.backoff import FIGHT
+from reconciler.engine.state.observe import ActualState
+from reconciler.model.artifact import Revision
+from reconciler.model.journal import Json
+from reconciler.model.plan import HELD_EARLIER, Hold, Plan
+from reconciler.model.world import BOT
+
+#: After this many failures in a row, an action is taken to need the operator.
+STUCK_AFTER = 3
+_MOST_LISTED = 200
+
+
+class Finding(NamedTuple):
+    reason: str
+    message: str
+
+
+NO_CONTROLLER = Finding(
+    "NoController", "no `realmctl serve` is running, so this comes from the game's saved rows"
+)
+
+
+@dataclass(slots=True)
+class Readings:
+    """Each Finding is None where all is well."""
+
+    mode: str
+    plan: Plan | None = None
+    actual: ActualState | None = None
+    applied: Revision | None = None
+    attempted: Revision | None = None
+    controller: str | None = None
+    suspended: str | None = None
+    source: Finding | None = None
+    bridge: Finding | None = None
+    database: Finding | None = None
+    fault: Finding | None = None
+    in_flight: int = 0
+    unknown: list[str] = field(default_factory=list)
+    slowdown: float = 1.0
+    tick_ms: float | None = None
+    #: The script's version and what its build binds.
+    hello: Json | None = None
+
+
+def describe(now: Readings) -> Json:
+    plan = now.plan
+    converged = bool(plan and plan.converged and not now.in_flight and not now.database)
+    players = now.actual.observed.live.players.values() if now.actual else ()
+    held = plan.hold.actions if plan and plan.hold else ()
+    backoff = now.actual.in_flight.backoff if now.actual else {}
+    bots = sum(player.flags & BOT for player in players)
+    return {
+        "mode": now.mode,
+        "revision": now.applied.id if now.applied else None,
+        "attempted_revision": now.attempted.id if now.attempted else None,
+        "converged": converged,
+        "suspended": now.suspended is not None,
+        "held": plan.id if plan and plan.hold else None,
+        "held_steps": [[x.name, x.kind] for x in held[:_MOST_LISTED]],
+        "stall": plan.stall.id if plan and plan.stall else None,
+        "controller": now.controller,
+        "bridge": now.hello,
+        "pools": {pool: count._asdict() for pool, count in plan.pools.items()} if plan else {},
+        "online": {"bots": bots, "humans": len(players) - bots},
+        "pending": dict(Counter(action.kind for action in plan.actions)) if plan else {},
+        "in_flight": now.in_flight,
+        "pace": {
+            "interval_ms": round(plan.interval_ms * now.slowdown) if plan else None,
+            "slowdown": round(now.slowdown, 1),
+            "tick_ms": now.tick_ms,
+        },
+        "zones": [zone._asdict() for zone in plan.zones] if plan else [],
+        "setbacks": {key: each.reason for key, each in islice(backoff.items(), _MOST_LISTED)},
+        "conditions": _conditions(now, converged),
+    }
+
+
+def describe_unattended(actual: ActualState) -> Json:
+    applied = actual.applied_revision
+    plan = actual.plan(actual.applied_state()) if applied else None
+    if plan and actual.inventory.held:
+        plan = replace(plan, id=actual.inventory.held, hold=Hold([HELD_EARLIER], ()))
+    readings = Readings(actual.mode, plan, actual, applied, applied, suspended=actual.suspended)
+    return describe(replace(readings, bridge=NO_CONTROLLER))
+
+
+def condition(status: Json, type_: str) -> Json:
+    conditions: list[Json] = status["conditions"]
+    return next(each for each in conditions if each["type"] == type_)
+
+
+def in_control(status: Json) -> bool:
+    return condition(status, "Stalled")["reason"] not in ("DatabaseUnavailable", "NotInControl")
+
+
+def _conditions(now: Readings, converged: bool) -> list[Json]:
+    stalled, working = _stalled(now), _working(now)
+    # With no controller, the rows are all there is to go by, and they can show a converged realm.
+    cut_off = now.bridge if now.controller else None
+    unready = stalled or now.source or cut_off or working
+    if not unready and not converged:
+        unready = Finding("NothingApplied", "no realm has been applied yet")
+    return [
+        _condition(
+            "Ready", not unready, unready or Finding("Converged", "the realm is as declared")
+        ),
+        _condition("Reconciling", bool(working and not now.bridge and not now.suspended), working),
+        _condition("Stalled", bool(stalled), stalled),
+        _condition("SourceValid", not now.source, now.source or Finding("Valid", "")),
+        _condition("BridgeConnected", not now.bridge, now.bridge or Finding("Connected", "")),
+        _condition("ControlPlaneFault", bool(now.fault), now.fault),
+    ]
+
+
+def _condition(type_: str, status: bool, finding: Finding | None) -> Json:
+    reason, message = finding or ("None", "")
+    return {"type": type_, "status": status, "reason": reason, "message": message}
+
+
+def _stalled(now: Readings) -> Finding | None:
+    plan = now.plan
+    if now.database or plan is None:
+        return now.database
+    if plan.stall:
+        return Finding(plan.stall.reason, f"{plan.stall.message}; {plan.stall.hint}")
+    if plan.hold:
+        reasons = "; ".join(plan.hold.reasons)
+        return Finding("HeldForApproval", f"{reasons}: run `realmctl approve {plan.id}`")
+    if plan.blocked:
+        name, message, hint = plan.blocked[0]
+        return Finding("Blocked", f"{name}: {message}; {hint}{_more(len(plan.blocked))}")
+    if stuck := stuck_actions(plan, now.actual):
+        reason = "Fight" if FIGHT in stuck[0] else "ActionFailing"
+        return Finding(reason, stuck[0] + _more(len(stuck)))
+    if now.unknown:
+        message = f"the outcome for {now.unknown[0]} is not known yet{_more(len(now.unknown))}"
+        return Finding("OutcomeUnknown", f"{message}; see the worldserver's log")
+    return None
+
+
+def stuck_actions(plan: Plan, actual: ActualState | None) -> list[str]:
+    backoff = actual.in_flight.backoff if actual else {}
+    stuck: dict[str, str] = {}
+    for action in plan.actions if backoff else ():
+        if (retry := backoff.get(action.key)) and retry.failures >= STUCK_AFTER:
+            stuck.setdefault(action.key, f"{action.kind} {action.name}: {retry.reason}")
+    return list(stuck.values())
+
+
+def _working(now: Readings) -> Finding | None:
+    if now.suspended:
+        return Finding("Suspended", f"suspended by {now.suspended}: run `realmctl resume`")
+    left = max(len(now.plan.actions) if now.plan else 0, now.in_flight)
+    if not left:
+        return None
+    if now.slowdown > 1:
+        tick = f"the world tick is {now.tick_ms or 0:.0f} ms"
+        return Finding("Throttled", f"{left} to go, {now.slowdown:.1f} times slower: {tick}")
+    return Finding("Progressing", f"{left} to go")
+
+
+def _more(count: int) -> str:
+    return f" (and {count - 1} more)" if count > 1 else ""

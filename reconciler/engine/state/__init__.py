@@ -1,0 +1,1 @@
+"""What the engine knows: its copy of the store, and the live view of the world."""

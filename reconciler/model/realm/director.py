@@ -1,0 +1,16 @@
+"""The realm file's `director`."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from reconciler.model.realm.values import (
+    Section,
+)
+
+
+class Director(Section):
+    """Draws bots toward the zones where humans are."""
+
+    enabled: bool = False
+    bots_near_player: Annotated[int, Field(ge=0, le=200)] = 8

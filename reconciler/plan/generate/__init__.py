@@ -1,0 +1,1 @@
+"""All that is drawn from a seed: names, looks, profiles, stories and places."""

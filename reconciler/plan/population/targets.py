@@ -1,0 +1,42 @@
+"""How many of each pool should be online at this moment."""
+
+from typing import NamedTuple
+
+from reconciler.model.realm import Pool, PoolId, Surplus
+from reconciler.plan.census import Census
+from reconciler.plan.desired import DesiredState
+
+
+class Goal(NamedTuple):
+    target: int
+    drain: bool
+    #: Where the target comes from, as the diff says it.
+    because: str
+
+
+def goals(desired: DesiredState, census: Census, now: float) -> dict[PoolId, Goal]:
+    drain = desired.realm.loader.surplus is Surplus.DRAIN
+    found = {}
+    for pool_id, pool in desired.pools.items():
+        target, because = _scheduled(desired, pool, now)
+        quiet = pool.when_empty
+        if (
+            quiet
+            and quiet.target < target
+            and _empty_for_s(census, now) >= quiet.after_minutes * 60
+        ):
+            target, because = quiet.target, "its target with no human online"
+        found[pool_id] = Goal(target, drain, f"{because} is {target}")
+    return found
+
+
+def _scheduled(desired: DesiredState, pool: Pool, now: float) -> tuple[int, str]:
+    local = desired.local(now)
+    for window in pool.schedule:
+        if window.covers(local.weekday(), local.hour * 60 + local.minute):
+            return window.target, "its scheduled target"
+    return pool.target, "its target"
+
+
+def _empty_for_s(census: Census, now: float) -> float:
+    return -1 if census.humans else now - census.live.human_seen_at

@@ -1,0 +1,159 @@
+"""Routine work: each online bot lives its day, is kept in repair, and goes where it is wanted."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import NamedTuple
+
+from reconciler.model.actions import Action, Direct, Maintain, PlanDay, Resurrect
+from reconciler.model.day import STAY, Intent, Slot
+from reconciler.model.in_flight import Duty
+from reconciler.model.inventory import Bot, Inventory
+from reconciler.model.plan import ZoneCount
+from reconciler.model.world import BOT, DEAD, PAUSED, WITH_HUMAN, Player
+from reconciler.plan.builder import PlanBuilder
+from reconciler.plan.routine.director import Post, direct, zones_in_demand
+
+#: Each bot's hour starts up to this much late, by its seed, so that they don't all move at once.
+STAGGER_S = 600
+#: After so many tries, a bot is moved even where a human can see it.
+_HIDDEN_TRIES = 4
+_WHO_COMMANDS = BOT | WITH_HUMAN | PAUSED
+_FRESH = Duty()
+_JUST_ARRIVED = "it has nothing to do yet"
+
+
+class Routine(NamedTuple):
+    actions: list[Action]
+    zones: list[ZoneCount]
+    idle_bots: int = 0
+
+
+def plan_routine(builder: PlanBuilder, inventory: Inventory) -> Routine:
+    census = builder.census
+    if builder.in_flight.duties is None:
+        as_they_stand = [
+            Post(key, census.owned[key], player, _FRESH, Slot(Intent.REST, player.zone))
+            for key, player in census.online.items()
+        ]
+        return Routine([], direct(builder, as_they_stand)[1])
+    days, posts = _read_days(builder, inventory)
+    postings, zones = direct(builder, posts)
+    moves = [move for post in posts if (move := _move(builder, post, postings.get(post.key)))]
+    # A bot with nothing to do comes before one that is only due for a change.
+    moves.sort(key=lambda move: move.reason != _JUST_ARRIVED)
+    idle = len(days) + sum(post.duty.doing is None for post in posts)
+    return Routine([*_resurrections(builder), *days, *moves, *_checks(builder, posts)], zones, idle)
+
+
+def _read_days(builder: PlanBuilder, inventory: Inventory) -> tuple[list[Action], list[Post]]:
+    """The day plans to make, and what each bot that has one would do by itself now.
+
+    One that is doing that, and needs no check, is left out unless the director may want it.
+    """
+    census, desired, now = builder.census, builder.desired, builder.now
+    duties, basis = builder.in_flight.duties or {}, desired.day_basis
+    local = desired.local(now)
+    into_hour = local.minute * 60 + local.second
+    this_hour, last_hour = _date_and_hour(local), _date_and_hour(desired.local(now - into_hour - 1))
+    changing = {action.key for action in builder.actions}
+    to_plan: list[Action] = []
+    posts = []
+    owned, days, staggered = census.owned, inventory.days, into_hour < STAGGER_S
+    everyone, is_due = bool(zones_in_demand(builder)), _check_is_due(builder)
+    limits = {zone.id: zone.max_level for zone in desired.catalog.values()}
+    for key, player in census.online.items():
+        if player.flags & _WHO_COMMANDS != BOT or key in changing:
+            continue
+        bot, duty, day = owned[key], duties.get(player.guid, _FRESH), days.get(key)
+        late = staggered and into_hour < bot.blueprint.seed % STAGGER_S and duty.doing
+        date, hour = last_hour if late and day and day.date == last_hour[0] else this_hour
+        if day is None or day.date != date or day.basis != basis:
+            to_plan.append(PlanDay(key, bot.name, bot.pool, "it has no current plan", date, basis))
+            continue
+        limit = limits.get(day.slots[hour].zone, player.level)
+        if player.level > limit and _must_leave(builder, bot, player, limit):
+            reason = "it has passed its zone's max_level"
+            to_plan.append(PlanDay(key, bot.name, bot.pool, reason, date, basis))
+            continue
+        own = duty.errand if duty.errand and duty.errand_until > now else day.slots[hour]
+        if everyone or duty.doing != own or is_due(bot, duty):
+            posts.append(Post(key, bot, player, duty, own))
+    return to_plan, posts
+
+
+def _must_leave(builder: PlanBuilder, bot: Bot, player: Player, limit: int) -> bool:
+    """Only if a new plan would take it elsewhere, or it would be planned for ever."""
+    written = builder.desired.written(bot)
+    return (
+        not (written and written.zone) and builder.desired.intended_level(bot, player.level) > limit
+    )
+
+
+def _date_and_hour(local: datetime) -> tuple[str, int]:
+    return local.date().isoformat(), local.hour
+
+
+def _move(builder: PlanBuilder, post: Post, posting: Slot | None) -> Direct | None:
+    bot, player, duty = post.bot, post.player, post.duty
+    slot = posting or post.own
+    if duty.doing == slot:
+        return None
+    key, name, pool = bot.key, bot.name, bot.pool
+    if duty.retry_at > builder.now:
+        if duty.doing:
+            return None
+        return Direct(key, name, pool, _JUST_ARRIVED, slot._replace(zone=STAY), False, stopgap=True)
+    zone = builder.desired.catalog.get(slot.zone)
+    # After a login or a restart of realmctl, one that is in the right zone carries on where it is.
+    teleport = zone is not None and (bool(duty.doing) or player.zone != (zone.parent or zone.id))
+    if posting:
+        reason = "the director wants more bots there"
+    elif not duty.doing:
+        reason = _JUST_ARRIVED
+    else:
+        reason = "it chose to" if slot is duty.errand else "its day plan says so"
+    in_sight = duty.deferrals >= _HIDDEN_TRIES
+    return Direct(key, name, pool, reason, slot, teleport, in_sight, drawn=posting is not None)
+
+
+def _check_is_due(builder: PlanBuilder) -> Callable[[Bot, Duty], bool]:
+    """Each bot has its own moment in the interval, and is due if that has come since its check."""
+    maintenance, second = builder.desired.realm.maintenance, int(builder.now)
+    enabled, interval = maintenance.enabled, maintenance.interval_s
+
+    def is_due(bot: Bot, duty: Duty) -> bool:
+        last = duty.checked_at
+        return enabled and (
+            last is None or last < second - (second + bot.blueprint.seed) % interval
+        )
+
+    return is_due
+
+
+def _checks(builder: PlanBuilder, posts: list[Post]) -> list[Action]:
+    is_due = _check_is_due(builder)
+    at_login: list[Action] = []
+    periodic: list[Action] = []
+    for post in posts:
+        bot, duty = post.bot, post.duty
+        if not (is_due(bot, duty) and builder.desired.maintains(bot)):
+            continue
+        if builder.census.row(bot).class_id != bot.blueprint.class_id:
+            builder.notes.append(
+                f"{bot.name}'s class is not its profile's, so it is not maintained"
+            )
+            continue
+        check = Maintain(bot.key, bot.name, bot.pool, "its check is due")
+        (at_login if duty.checked_at is None else periodic).append(check)
+    return at_login + periodic
+
+
+def _resurrections(builder: PlanBuilder) -> list[Action]:
+    backoff, protected = builder.in_flight.backoff, builder.protected
+    found: list[Action] = []
+    for player in builder.census.live.players.values() if protected else ():
+        if player.flags & DEAD and player.name in protected:
+            key = f"resurrect:{player.name}"
+            if key not in backoff or backoff[key].until <= builder.now:
+                found.append(Resurrect(key, player.name, None, "it is protected, and dead"))
+    return found

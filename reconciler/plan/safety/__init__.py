@@ -1,0 +1,1 @@
+"""What stops a step: guards, holds, stalls, and what the Lua script can't do."""
