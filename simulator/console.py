@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from simulator import accounts, combat, lifecycle, pdump, persistence, social
-from simulator.ale.binding import ChatHandler
 from simulator.databases import REALM_ID, REALM_NAME
 from simulator.dbqueue import delete, insert, update
+from simulator.entities import World
 from simulator.gamedata import (
     CLASSES,
     CONTINENTS,
@@ -20,7 +20,7 @@ from simulator.gamedata import (
     Point,
     data_file,
 )
-from simulator.world import World
+from simulator.scripting.binding import ChatHandler
 
 VERSION = f"AzerothCore rev. simulation ({REALM_NAME}: no game server stands behind it)"
 

@@ -2,14 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
 from simulator.databases import TABLES, matching
-
-if TYPE_CHECKING:
-    from simulator.world import World
+from simulator.run import Run
 
 T = TypeVar("T")
 
@@ -45,7 +43,7 @@ class _Write(NamedTuple):
 
 
 class DatabaseQueue:
-    def __init__(self, world: "World") -> None:
+    def __init__(self, world: Run) -> None:
         self._world = world
         self._writes: deque[_Write] = deque()
         self._waiting_since: int | None = None

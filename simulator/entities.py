@@ -1,15 +1,19 @@
-"""What lives in the world. Tests read these, and may set their plain fields to stage a state."""
+"""The world and what lives in it, which refer to each other.
 
-from collections.abc import Mapping
+Tests read these, and may set their plain fields to stage a state.
+"""
+
+import itertools
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from math import dist, inf
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from simulator.dbqueue import DatabaseQueue
 from simulator.gamedata import CLASSES, DEATH_KNIGHT, EBON_HOLD, RACES, Point, zone_at
+from simulator.run import Run, Setup
+from simulator.scripting.engine import Engine
 from simulator.templates import ItemTemplate, template
-
-if TYPE_CHECKING:
-    from simulator.world import World
 
 NO_XP_GAIN = 0x02000000
 GHOST = 0x10
@@ -221,3 +225,68 @@ class Player(Unit):
     @guild_id.setter
     def guild_id(self, number: int) -> None:
         self.claimed_guild = number
+
+
+class World(Run):
+    """All that a run holds in memory, and its tick."""
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.db = DatabaseQueue(self)
+
+        # The character cache. Rows that arrive by plain SQL are not in it.
+        self.characters: dict[int, tuple[str, int]] = {}
+        self.guid_by_name: dict[str, int] = {}
+        self.next_guid = 1
+        self.item_guids = itertools.count(1)
+        self.reserved_names: set[str] = set()
+
+        # Everyone logged in, also between maps.
+        self.players: dict[int, Player] = {}
+        self.by_name: dict[str, Player] = {}
+        self.duplicates: list[Player] = []
+        self.bots: dict[int, Player] = {}
+        self.loading: set[int] = set()
+        self.random_bots: set[int] = set()
+        self.group_of: dict[int, Group] = {}
+        self.guild_of: dict[int, Guild] = {}
+        self.guilds: dict[str, Guild] = {}
+        self.game_events: set[int] = set()
+        self.realm_firsts: set[int] = set()
+        self.ale = Engine(self)
+
+    def remember(self, guid: int, name: str, account: int) -> None:
+        self.characters[guid] = name, account
+        self.guid_by_name[name] = guid
+        self.next_guid = max(self.next_guid, guid + 1)
+
+    def online(self, guids: Iterable[int]) -> list[Player]:
+        return [self.players[guid] for guid in guids if guid in self.players]
+
+    def find(self, guid: int) -> Player | None:
+        """The core's lookup, which misses anyone between maps."""
+        player = self.players.get(guid)
+        return player if player and player.in_world else None
+
+    def find_named(self, name: str) -> Player | None:
+        player = self.by_name.get(name.capitalize())
+        return player if player and player.in_world else None
+
+    def set_game_event(self, event: int, active: bool) -> None:
+        if active != (event in self.game_events):
+            self.game_events ^= {event}
+            self.ale.fire("server", 34 if active else 35, event)
+
+    def next_due(self) -> int | None:
+        """When the next thing happens that a script or a client may be waiting for."""
+        sources = (self.agenda, self.db, self.setup.transport)
+        return min((due for s in sources if (due := s.next_due()) is not None), default=None)
+
+    def update(self) -> None:
+        """In the core's order: sessions, maps and console commands, then ALE."""
+        ms = self.updated_ms = self.ms()
+        self.agenda.run(ms)
+        self.autosaves.run(ms)
+        self.ale.update(ms)
+        self.setup.transport.work(ms)
+        self.db.commit(self.ms())

@@ -2,9 +2,8 @@
 
 from simulator import combat, inventory, lifecycle, persistence, playerbots, social
 from simulator.dbqueue import delete, update
-from simulator.entities import NO_XP_GAIN, BotAI, Player
+from simulator.entities import NO_XP_GAIN, BotAI, Player, World
 from simulator.templates import TABARD
-from simulator.world import World
 
 LOGIN_MS = 10
 CROWDING_MS = 10_000

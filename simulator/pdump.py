@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from simulator import persistence
 from simulator.databases import INTEGER_BITS, TABLES
 from simulator.dbqueue import insert
-from simulator.world import World
+from simulator.entities import World
 
 _HEAD = re.compile(r"INSERT INTO `(\w+)` (?:\((.*?)\) )?VALUES \(")
 _VALUE = re.compile(r"'((?:[^'\\]|\\.)*)'")

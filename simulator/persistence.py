@@ -3,9 +3,8 @@
 from typing import Any
 
 from simulator.dbqueue import Statement, delete, insert, update
-from simulator.entities import BODY, GHOST, Item, Player, Skill
+from simulator.entities import BODY, GHOST, Item, Player, Skill, World
 from simulator.gamedata import STARTS, Point, is_valid, zone_at
-from simulator.world import World
 
 RENAME, FIRST_LOGIN, RESURRECT = 1, 32, 2048
 DURABILITY = 100

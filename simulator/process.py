@@ -10,9 +10,10 @@ from simulator import console, lifecycle, manager, pdump, social
 from simulator.ale import bots, fields, globals_, module, objects, players, units
 from simulator.databases import REALM_ID, Databases
 from simulator.dbqueue import insert, update
+from simulator.entities import World
 from simulator.errors import ServerDown
+from simulator.run import Setup
 from simulator.transport import Transport
-from simulator.world import Setup, World
 
 # Importing these modules is what binds their methods.
 METHOD_MODULES = (bots, fields, globals_, module, objects, players, units)

@@ -1,10 +1,10 @@
 """Chat, groups and guilds."""
 
 from simulator import playerbots
-from simulator.ale.binding import Uint64
 from simulator.dbqueue import delete, insert
-from simulator.entities import Group, Guild, Player, Utterance
-from simulator.world import World, append_bounded
+from simulator.entities import Group, Guild, Player, Utterance, World
+from simulator.run import append_bounded
+from simulator.scripting.binding import Uint64
 
 CHAT_TYPES = {"say": 1, "party": 2, "guild": 4, "yell": 6, "whisper": 7, "emote": 10}
 LOWEST_RANK = 4

@@ -7,7 +7,6 @@ from itertools import count, islice, product
 from typing import Any
 
 from simulator import accounts, combat, inventory, lifecycle, manager, orders, persistence, social
-from simulator.ale.binding import Achievement, Quest
 from simulator.databases import REALM_ID
 from simulator.dbqueue import insert, update
 from simulator.entities import BODY, Item, Player, Unit
@@ -15,6 +14,7 @@ from simulator.errors import SceneError
 from simulator.factory import creature_near
 from simulator.gamedata import STARTS, Point, point_in
 from simulator.process import Process
+from simulator.scripting.binding import Achievement, Quest
 from simulator.templates import gear_entry
 
 _RANDOM_BOT_ACCOUNT = 1

@@ -1,1 +1,1 @@
-"""mod-ale, the server's Lua engine: its state, hooks and timers, and the methods that it binds."""
+"""The methods that mod-ale and mod-realmctl give to Lua."""

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from simulator import combat, factory, inventory, lifecycle, manager, playerbots, social, templates
-from simulator.ale.binding import I32, U32, BadArgument, Uint64, bind, getters, method, named
-from simulator.entities import COMBAT, DEAD, NON_COMBAT, BotAI, Item, Player
+from simulator.entities import COMBAT, DEAD, NON_COMBAT, BotAI, Item, Player, World
 from simulator.factory import Factory
 from simulator.gamedata import CLASSES
-from simulator.world import World
+from simulator.scripting.binding import I32, U32, BadArgument, Uint64, bind, getters, method, named
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,10 @@
 """A player's raw update fields. The simulator has only those that are named here."""
 
-from simulator.ale.binding import U16, U32, BadArgument, method
 from simulator.entities import Player
+from simulator.scripting.binding import U16, U32, BadArgument, method
 
-_FIELDS = {150: "flags", 151: "guild_id", 1021: "free_professions", 1198: "ammo"}
+PLAYER_FLAGS_FIELD = 150
+_FIELDS = {PLAYER_FLAGS_FIELD: "flags", 151: "guild_id", 1021: "free_professions", 1198: "ammo"}
 
 
 def _attribute(index: int) -> str:

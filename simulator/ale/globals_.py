@@ -5,7 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from simulator import console, persistence, templates
-from simulator.ale.binding import (
+from simulator.databases import REALM_ID
+from simulator.entities import Guild, Player, World
+from simulator.errors import LuaError
+from simulator.gamedata import ZONES
+from simulator.scripting.binding import (
     I32,
     U16,
     U32,
@@ -18,13 +22,8 @@ from simulator.ale.binding import (
     method,
     named,
 )
-from simulator.ale.engine import Timer
-from simulator.databases import REALM_ID
-from simulator.entities import Guild, Player
-from simulator.errors import LuaError
-from simulator.gamedata import ZONES
+from simulator.scripting.engine import Timer
 from simulator.transport import HttpRequest
-from simulator.world import World
 
 TEAMS = ("alliance", "horde")
 # For each function's middle word: the family, and one more than its highest event.

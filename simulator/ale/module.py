@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from simulator.ale.binding import U16, method
 from simulator.ale.players import set_skill
-from simulator.entities import Player
+from simulator.entities import Player, World
+from simulator.scripting.binding import U16, method
 from simulator.transport import HttpRequest
-from simulator.world import World
 
 VERSION = 1
 

@@ -8,7 +8,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from simulator import social
-from simulator.ale.binding import (
+from simulator.dbqueue import Statement
+from simulator.entities import BODY, GEAR_SLOTS, Group, Guild, Item, Player, World
+from simulator.gamedata import CONTINENTS, INSTANCES, Point, is_valid, zone_at
+from simulator.scripting.binding import (
     U8,
     U32,
     Achievement,
@@ -21,11 +24,7 @@ from simulator.ale.binding import (
     method,
     named,
 )
-from simulator.dbqueue import Statement
-from simulator.entities import BODY, GEAR_SLOTS, Group, Guild, Item, Player
-from simulator.gamedata import CONTINENTS, INSTANCES, Point, is_valid, zone_at
 from simulator.templates import CONTAINER, ItemTemplate
-from simulator.world import World
 
 _WEATHER_STATES = {1: (3, 4, 5), 2: (6, 7, 8), 3: (22, 41, 42)}
 

@@ -4,7 +4,11 @@ from math import cos, sin
 from typing import Any
 
 from simulator import combat, inventory, lifecycle, persistence, social, templates
-from simulator.ale.binding import (
+from simulator.ale.globals_ import TEAMS
+from simulator.ale.objects import item_guid
+from simulator.entities import BODY, Group, Item, Player, Skill
+from simulator.gamedata import INSTANCES, MAX_LEVEL, SKILL_SPELLS, Point
+from simulator.scripting.binding import (
     I32,
     U8,
     U16,
@@ -16,10 +20,6 @@ from simulator.ale.binding import (
     method,
     named,
 )
-from simulator.ale.globals_ import TEAMS
-from simulator.ale.objects import item_guid
-from simulator.entities import BODY, Group, Item, Player, Skill
-from simulator.gamedata import INSTANCES, MAX_LEVEL, SKILL_SPELLS, Point
 
 
 def _in_battleground(player: Player) -> bool:

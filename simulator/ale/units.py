@@ -3,11 +3,18 @@
 from typing import Any
 
 from simulator import combat, lifecycle, social
-from simulator.ale.binding import U8, U32, BadArgument, Uint64, getters, method, named
+
+# These were released under this module's name.
+from simulator.ale.fields import PLAYER_FLAGS_FIELD as PLAYER_FLAGS_FIELD
+from simulator.ale.fields import GetUInt32Value as GetUInt32Value
+from simulator.ale.fields import HasFlag as HasFlag
+from simulator.ale.fields import RemoveFlag as RemoveFlag
+from simulator.ale.fields import SetFlag as SetFlag
 from simulator.ale.objects import Map
 from simulator.entities import Creature, Player, Unit
 from simulator.factory import creature_near
 from simulator.gamedata import INSTANCES, Point
+from simulator.scripting.binding import U8, U32, BadArgument, Uint64, getters, method, named
 
 GRID_SIZE = 533.33333
 IN_FLIGHT = 0x100

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from simulator import LuaError, ServerDown
-from simulator.ale.binding import API, BOUND, methods_of, module_methods_of
+from simulator.scripting.binding import API, BOUND, methods_of, module_methods_of
 from tests.support.worldserver import LUA_VERSIONS
 
 

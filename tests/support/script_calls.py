@@ -6,7 +6,7 @@ operation (`op:create`).
 
 import re
 
-from simulator.ale.engine import Engine
+from simulator.scripting.engine import Engine
 
 # The script knows ALE's functions by their chunk's name, so the wrappers get the same one.
 _TRACER = """
