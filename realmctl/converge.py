@@ -6,10 +6,10 @@ from collections import Counter
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from realmctl.commands.options import tell
 from realmctl.hosting import Host
 from realmctl.realm import Realm
 from realmctl.signals import stopping_on_signals
+from realmctl.terminal import tell
 from reconciler.engine.engine import Engine, View
 from reconciler.engine.loop import revisions
 from reconciler.engine.report.status import STUCK_AFTER, condition, in_control, stuck_actions

@@ -14,14 +14,13 @@ import rich_click as click
 
 from bridge.server import listen_on
 from realmctl import logs
-from realmctl.commands.diff import show_plan
-from realmctl.commands.validate import read_realm
 from realmctl.converge import watch
 from realmctl.hosting import Host
 from realmctl.realm import open_realm
 from realmctl.settings import Settings
 from realmctl.signals import stopping_on_signals, wait_for
 from realmctl.simulation import simulate
+from realmctl.terminal import read_realm, show_plan
 from reconciler.plan.desired import DesiredState
 from reconciler.render.status import status_text
 from reconciler.shipped import shipped

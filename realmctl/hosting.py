@@ -16,7 +16,7 @@ from bridge.server import Server, listen_on
 from bridge.service import Service
 from realmctl.realm import Realm
 from realmctl.settings import Settings
-from realmctl.submit import soap_client
+from realmctl.soap import soap_client
 from reconciler.engine.engine import Engine
 from reconciler.engine.notify import Notifier
 from reconciler.engine.operator.lane import OperatorLane

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from realmctl.setup.addresses import (
+    DEFAULT_HOST,
+    DEFAULT_PORT,
     database_url,
     http_url,
     is_loopback,
@@ -16,6 +18,7 @@ from realmctl.setup.addresses import (
     service_url,
 )
 from realmctl.setup.server import DATABASE_KEYS, Server
+from realmctl.setup.tokens import token_fault
 from reconciler.game.conf import FALSE_WORDS, TRUE_WORDS, Option
 from reconciler.game.textfile import read_assignments
 from reconciler.model.errors import RealmctlError
@@ -23,8 +26,6 @@ from reconciler.model.errors import RealmctlError
 T = TypeVar("T")
 
 DEFAULT_ENV_FILE = Path("realmctl.env")
-DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 3000
-MIN_TOKEN_LENGTH = 16
 
 _PATHS = ("REALMCTL_WORLDSERVER_CONF", "REALMCTL_COMPOSE_FILE")
 NAMES = (
@@ -46,11 +47,6 @@ NAMES = (
     "REALMCTL_NOTIFY_URL",
     "ALE_RAW_EXEC_ENABLED",
     "LLM_URL",
-)
-_PLACEHOLDER = re.compile(
-    r"(change|replace)[-_.]?(me|this|with)|placeholder|your[-_.].*(token|secret)|token[-_.]here"
-    r"|^x+$|^<.*>$|^\$\{.*\}$",
-    re.IGNORECASE,
 )
 _NEW_TOKEN = 'make one with: python -c "import secrets; print(secrets.token_urlsafe(32))"'
 
@@ -175,20 +171,6 @@ class Settings:
                 "firewall or a TLS proxy",
             )
         return self.bridge_token, self.operator_token
-
-
-def token_fault(token: str) -> str | None:
-    """Why a token is unusable, in words that follow its name."""
-    if re.fullmatch(r"[0-9]+|true|false", token, re.IGNORECASE):
-        return "would be read by ALE as a number or a boolean; it needs other characters too"
-    if _PLACEHOLDER.search(token):
-        return "is a placeholder, not a secret"
-    if len(token) < MIN_TOKEN_LENGTH:
-        return f"is shorter than {MIN_TOKEN_LENGTH} characters"
-    if not re.fullmatch(r"[!#-~]+", token):
-        # The core drops double quotes from a value, and an HTTP header carries only ASCII.
-        return "may hold only ASCII, with no spaces or double quotes"
-    return None
 
 
 def _from_file(path: Path) -> dict[str, Option]:

@@ -3,16 +3,15 @@
 import logging
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
 from realmctl import logs
 from realmctl.client import post
-from realmctl.commands.options import tell
 from realmctl.realm import Realm, actor
 from realmctl.settings import Settings
 from realmctl.signals import stopping_on_signals
+from realmctl.terminal import tell
 from reconciler.engine.operator.record import operation_json
 from reconciler.engine.operator.requests import OperatorRequest, Request
 from reconciler.engine.report.status import condition
@@ -20,9 +19,6 @@ from reconciler.model.errors import RealmctlError
 from reconciler.model.journal import Json, State
 from reconciler.store import reads
 from reconciler.store.lock import LockHeld
-
-if TYPE_CHECKING:
-    from reconciler.game.soap import Soap
 
 _LOOK_EVERY_S = 0.1
 _PATIENCE_S = 3
@@ -38,20 +34,6 @@ def request_of(fields: Json) -> Request:
         first = error.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
         raise RealmctlError(f"{first['loc'][1]}: {cause}") from None
-
-
-def soap_client(settings: Settings, timeout_s: float = 30) -> Callable[[], "Soap"] | None:
-    """None unless SOAP is configured. zeep is large, so it is imported at the first use."""
-    url, user, password = settings.soap_url, settings.soap_user, settings.soap_password
-    if not (url and user and password):
-        return None
-
-    def connect() -> "Soap":
-        from reconciler.game.soap import Soap
-
-        return Soap(url, user, password, timeout_s)
-
-    return connect
 
 
 def through_bridge(settings: Settings, realm: Realm, request: Request) -> Json:

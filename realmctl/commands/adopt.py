@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, TypeVar
 import rich_click as click
 
 from realmctl.commands import options
-from realmctl.commands.options import confirm, load_settings, print_json, tell
+from realmctl.commands.options import confirm, load_settings
+from realmctl.terminal import print_json, tell
 from reconciler.model.errors import RealmctlError
 
 if TYPE_CHECKING:
@@ -204,7 +205,7 @@ class _Report:
 
 
 def _look(realm: "Realm", path: Path | None, dry_run: bool) -> tuple["ActualState", "DesiredState"]:
-    from realmctl.commands.validate import read_realm
+    from realmctl.terminal import read_realm
     from reconciler.plan.desired import DesiredState
 
     actual = realm.look()

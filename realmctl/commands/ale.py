@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import rich_click as click
 
 from realmctl.commands import options
-from realmctl.commands.options import confirm, load_settings, print_json, tell
+from realmctl.commands.options import confirm, load_settings
+from realmctl.terminal import print_json, tell
 
 if TYPE_CHECKING:
     from reconciler.model.journal import Json

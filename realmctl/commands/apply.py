@@ -5,9 +5,9 @@ from pathlib import Path
 import rich_click as click
 
 from realmctl.commands import options
-from realmctl.commands.diff import exit_status, show_plan
-from realmctl.commands.options import confirm, load_settings, print_json, tell
-from realmctl.commands.validate import read_realm
+from realmctl.commands.diff import exit_status
+from realmctl.commands.options import confirm, load_settings
+from realmctl.terminal import print_json, read_realm, show_plan, tell
 from reconciler.model.errors import RealmctlError
 
 

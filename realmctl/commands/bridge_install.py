@@ -6,7 +6,8 @@ from pathlib import Path
 
 import rich_click as click
 
-from realmctl.commands.options import format_option, load_settings, tell
+from realmctl.commands.options import format_option, load_settings
+from realmctl.terminal import tell
 from reconciler.model.errors import RealmctlError
 
 _HOW_TO_LOAD = """\

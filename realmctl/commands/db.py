@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import rich_click as click
 
-from realmctl.commands.options import format_option, load_settings, print_json
+from realmctl.commands.options import format_option, load_settings
+from realmctl.terminal import print_json
 
 if TYPE_CHECKING:
     from realmctl.doctor.privileges import Role

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import rich_click as click
 
-from realmctl.commands.options import DONE, ERROR, format_option, load_settings, print_json, tell
+from realmctl.commands.options import DONE, ERROR, format_option, load_settings
+from realmctl.terminal import print_json, tell
 
 if TYPE_CHECKING:
     from realmctl.settings import Settings

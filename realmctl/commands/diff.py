@@ -1,7 +1,6 @@
 """`diff`: the dry run."""
 
 import gc
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,15 +9,12 @@ from typing import TYPE_CHECKING
 import rich_click as click
 
 from realmctl.commands import options
-from realmctl.commands.options import load_settings, path_argument, print_json, rev_option, tell
+from realmctl.commands.options import load_settings, path_argument, rev_option
 from realmctl.commands.times import upcoming
-from realmctl.commands.validate import read_realm
+from realmctl.terminal import read_realm, show_plan
 
 if TYPE_CHECKING:
-    from reconciler.engine.state.observe import ActualState
     from reconciler.model.plan import Plan
-
-_COLOURS = {"  +": "green", "  -": "red", "  ~": "yellow", "Blo": "red", "Sta": "red", "Hel": "red"}
 
 
 @contextmanager
@@ -71,35 +67,9 @@ def diff(path: Path, rev: str | None, at: str | None, everything: bool, output: 
     return exit_status(plan)
 
 
-def show_plan(
-    plan: "Plan", actual: "ActualState", output: str, *, everything: bool = False, err: bool = False
-) -> None:
-    from reconciler.render.plan import plan_json, plan_markdown, plan_text
-
-    remarks = actual.remarks()
-    if output == "json":
-        fields = plan_json(plan)
-        print_json({"mode": actual.mode, **fields, "notes": [*fields["notes"], *remarks]})
-    elif output == "markdown":
-        click.echo("\n\n".join([plan_markdown(plan, everything=everything), *remarks]))
-    else:
-        if remarks:
-            tell("\n".join(remarks) + "\n")
-        text = plan_text(plan, everything=everything)
-        click.echo(_coloured(text) if sys.stdout.isatty() else text, err=err)
-
-
 def exit_status(plan: "Plan") -> int:
     if plan.hold:
         return options.HELD
     if plan.blocked or plan.stall:
         return options.ERROR
     return options.CHANGES if plan.actions else options.DONE
-
-
-def _coloured(text: str) -> str:
-    def colour(line: str) -> str:
-        step, mark, reason = line.partition("  # ")
-        return click.style(step, _COLOURS.get(line[:3])) + click.style(mark + reason, dim=True)
-
-    return "\n".join(map(colour, text.split("\n")))

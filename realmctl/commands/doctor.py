@@ -5,7 +5,8 @@ from pathlib import Path
 import rich_click as click
 
 from realmctl.commands import options
-from realmctl.commands.options import load_settings, print_json, tell
+from realmctl.commands.options import load_settings
+from realmctl.terminal import print_json, tell
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failure": "red"}
 

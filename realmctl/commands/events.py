@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import rich_click as click
 
-from realmctl.commands.options import format_option, load_settings, tell
+from realmctl.commands.options import format_option, load_settings
+from realmctl.terminal import tell
 
 if TYPE_CHECKING:
     from reconciler.model.journal import Event

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import rich_click as click
 
 from realmctl.commands import ale
-from realmctl.commands.options import confirm, load_settings, tell
+from realmctl.commands.options import confirm, load_settings
+from realmctl.terminal import tell
 
 if TYPE_CHECKING:
     from realmctl.realm import Realm
@@ -27,7 +28,8 @@ def gm(words: tuple[str, ...], yes: bool, timeout: float, output: str) -> int:
     realmctl gm --yes "announce Restart in ten minutes"
     """
     from realmctl.realm import open_realm
-    from realmctl.submit import request_of, soap_client, through_bridge
+    from realmctl.soap import soap_client
+    from realmctl.submit import request_of, through_bridge
     from reconciler.engine.operator.hazards import hazard, redact, reloads_ale
 
     if stray := [word for word in words if word.startswith("--")]:
@@ -50,8 +52,9 @@ def gm(words: tuple[str, ...], yes: bool, timeout: float, output: str) -> int:
 def _by_soap(realm: "Realm", soap: "Soap", request: "Request", command: str) -> "Json | None":
     """None if SOAP is out of reach, so that the command has certainly not run."""
     from realmctl.realm import actor
+    from reconciler.engine.loop.requested import with_result
     from reconciler.engine.operator.lane import entry_for
-    from reconciler.engine.operator.record import operation_json, with_result
+    from reconciler.engine.operator.record import operation_json
     from reconciler.engine.operator.soap import run_by_soap
     from reconciler.model.journal import Operation, State
     from reconciler.store.changes import Changes

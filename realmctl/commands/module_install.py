@@ -4,7 +4,8 @@ from pathlib import Path
 
 import rich_click as click
 
-from realmctl.commands.options import format_option, print_json, tell
+from realmctl.commands.options import format_option
+from realmctl.terminal import print_json, tell
 
 _NEXT = """\
 Next, run cmake again in the server's build folder, so that it finds the files. Then build, install

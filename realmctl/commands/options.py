@@ -1,6 +1,5 @@
-"""Options, exit codes and ways of printing that several commands share."""
+"""Options, exit codes and the question that several commands share."""
 
-import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,15 +32,6 @@ def load_settings() -> "Settings":
 
     env_file = get_current_context().find_root().params.get("env_file")
     return Settings.load(env_file, os.environ)
-
-
-def print_json(value: object) -> None:
-    click.echo(json.dumps(value, ensure_ascii=False))
-
-
-def tell(message: str) -> None:
-    """Progress and remarks, which must not mix with a result that is piped."""
-    click.echo(message, err=True)
 
 
 def confirm(question: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import rich_click as click
 
-from realmctl.commands.options import tell
+from realmctl.terminal import tell
 
 
 @click.command()

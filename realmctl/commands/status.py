@@ -6,8 +6,9 @@ from datetime import datetime
 
 import rich_click as click
 
-from realmctl.commands.options import format_option, load_settings, print_json, tell
+from realmctl.commands.options import format_option, load_settings
 from realmctl.commands.times import past
+from realmctl.terminal import print_json, tell
 
 _PAGE = 1000
 _FOLLOW_EVERY_S = 0.5

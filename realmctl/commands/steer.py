@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import rich_click as click
 
-from realmctl.commands.options import format_option, load_settings, print_json
+from realmctl.commands.options import format_option, load_settings
+from realmctl.terminal import print_json
 from reconciler.model.errors import RealmctlError
 
 if TYPE_CHECKING:

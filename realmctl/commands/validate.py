@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 import rich_click as click
 
-from realmctl.commands.options import DONE, ERROR, format_option, path_argument, print_json, tell
+from realmctl.commands.options import DONE, ERROR, format_option, path_argument
+from realmctl.terminal import print_json, read_realm
 from reconciler.model.problems import InvalidRealm, Problem
 
 if TYPE_CHECKING:
-    from reconciler.model.artifact import Artifact
+    pass
 
 
 @click.command()
@@ -42,15 +43,6 @@ def validate(path: Path, output: str) -> int:
         return ERROR
     print_json({"valid": True, "errors": [], "warnings": [*map(_problem_json, warnings)]})
     return DONE
-
-
-def read_realm(path: Path, rev: str | None) -> "Artifact":
-    from reconciler.source import load, load_revision
-
-    artifact = load(path) if rev is None else load_revision(path, rev)
-    for warning in artifact.warnings:
-        tell(f"warning: {warning}")
-    return artifact
 
 
 def _problem_json(problem: Problem) -> dict[str, object]:

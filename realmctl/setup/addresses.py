@@ -8,6 +8,8 @@ from urllib.parse import quote, unquote, urlsplit
 from reconciler.game.conf import FALSE_WORDS, TRUE_WORDS
 from reconciler.model.errors import RealmctlError
 
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 3000
+
 _DATABASE_FORMS = (
     "write mysql://user:password@host:3306/database, or host;port;user;password;database"
 )

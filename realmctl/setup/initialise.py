@@ -8,11 +8,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from realmctl.settings import DEFAULT_HOST, DEFAULT_PORT, token_fault
+from realmctl.setup.addresses import DEFAULT_HOST, DEFAULT_PORT
 from realmctl.setup.discover import compose_file_of
 from realmctl.setup.first_request import crash_warning
 from realmctl.setup.server import DATABASE_KEYS, DOCKER_HOST, Server
 from realmctl.setup.starter import SCHEMA_PATH, Starter, translate
+from realmctl.setup.tokens import token_fault
 from reconciler.game.textfile import read_text
 from reconciler.model.errors import RealmctlError
 from reconciler.render.adoption import EMPTY_QUEUES

@@ -94,7 +94,7 @@ def to_release(actual: ActualState, names: Sequence[str], pools: Set[str]) -> li
         if kind := actual.in_flight.operations.get(bot.key):
             raise RealmctlError(
                 f"the outcome of a {kind} of {bot.name} is not known yet",
-                "let `realmctl apply` settle it first",
+                "let `realmctl apply` find it out first",
             )
     return sorted(found, key=lambda bot: bot.name)
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import structlog
 
 from reconciler.database import DatabaseError
-from reconciler.engine.loop import tracking as settle
+from reconciler.engine.loop import tracking
 from reconciler.engine.loop.housekeeping import Housekeeping
 from reconciler.engine.loop.pacer import Pacer
 from reconciler.engine.loop.reconciler import Reconciler
@@ -154,7 +154,7 @@ class Engine:
         if self._control is None:
             return
         session, self._control = self._control.session, None
-        settle.withdraw(session, everything_planned=True)
+        tracking.withdraw(session, everything_planned=True)
         for name in (state.CONTROLLER, state.HEARTBEAT, state.LIVE):
             session.ledger.set_state(name, None)
         # The next controller then reports a takeover, and recovers as after a crash.
@@ -192,7 +192,7 @@ class Engine:
         if last and not (self._has_held and last == self._holder):
             reason = f"{self._holder} took over from {last}, which did not stop cleanly"
             ledger.record(session.entry("takeover", State.SUCCEEDED, reason))
-        settle.recover(session)
+        tracking.recover(session)
         session.commit()
         return session
 
@@ -229,7 +229,7 @@ class Engine:
             self._live.apply(event, session.now)
         if self._live.hello:
             self.link.expect_polls_every(self._live.hello.poll_s)
-        settle.take_answers(session, inbox)
+        tracking.take_answers(session, inbox)
         news = [event for event in inbox.events if event["kind"] not in _NOT_NEWS]
         for event in news:
             name = event["who"][2] if "who" in event else None

@@ -1,4 +1,4 @@
-"""The steps of a plan. `key` says what a step is about; steps with one key happen in order."""
+"""The steps of a plan. The steps that share a subject happen in order."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,16 +23,24 @@ class Action:
     paced: ClassVar[bool] = False
     #: Whether reverting the file leaves it done.
     irreversible: ClassVar[bool] = False
+    #: The Lua script's operation that carries it out; None if only the store changes.
+    needs: ClassVar[str | None] = None
 
     key: str
     name: str
     pool: PoolId | None
     reason: str
 
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """The keys that it is about, `key` first. None of them takes another step meanwhile."""
+        return (self.key,)
+
 
 @dataclass(frozen=True, slots=True)
 class Create(Action):
     kind = "create"
+    needs = "create"
     paced = True
     blueprint: Blueprint
 
@@ -49,13 +57,20 @@ class Rotate(Create):
 @dataclass(frozen=True, slots=True)
 class Login(Action):
     kind = "login"
+    needs = "login"
     paced = True
 
 
 @dataclass(frozen=True, slots=True)
 class Logout(Action):
     kind = "logout"
+    needs = "logout"
     paced = True
+
+    @property
+    def spares_grouped(self) -> bool:
+        """A drain spares a bot that has joined a human's group since the plan was made."""
+        return self.pool is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +82,7 @@ class Retire(Action):
 @dataclass(frozen=True, slots=True)
 class Delete(Action):
     kind = "delete"
+    needs = "erase"
     paced = True
     irreversible = True
 
@@ -104,14 +120,18 @@ class Demote(Redeclare):
 class Outfit(Update):
     """Gives an online bot what it is owed."""
 
+    needs = "outfit"
+
 
 @dataclass(frozen=True, slots=True)
 class JoinGuild(Update):
+    needs = "guild"
     guild: str
 
 
 @dataclass(frozen=True, slots=True)
 class Pause(Update):
+    needs = "direct"
     paused: bool
 
 
@@ -125,6 +145,7 @@ class EditZone(Update):
 @dataclass(frozen=True, slots=True)
 class Protect(Update):
     kind = "protect"
+    needs = "protect"
     #: The whole list, since the bridge replaces it.
     names: tuple[str, ...]
 
@@ -132,6 +153,7 @@ class Protect(Update):
 @dataclass(frozen=True, slots=True)
 class Subscribe(Update):
     kind = "hooks"
+    needs = "hooks"
     hooks: tuple[Hook, ...]
 
 
@@ -148,6 +170,7 @@ class PlanDay(Action):
 @dataclass(frozen=True, slots=True)
 class Direct(Action):
     kind = "move"
+    needs = "direct"
     slot: Slot
     teleport: bool
     in_sight: bool = False
@@ -160,6 +183,7 @@ class Direct(Action):
 @dataclass(frozen=True, slots=True)
 class Maintain(Action):
     kind = "maintain"
+    needs = "outfit"
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +197,7 @@ class NoteLevel(Action):
 @dataclass(frozen=True, slots=True)
 class Resurrect(Action):
     kind = "resurrect"
+    needs = "resurrect"
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ class Duty(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class InFlight:
-    #: The kind of each unsettled operation, by the key that it is about.
+    #: The kind of each open operation, under each of its subjects.
     operations: Mapping[str, str] = field(default_factory=dict)
     backoff: Mapping[str, Retry] = field(default_factory=dict)
     #: By guid. None outside the engine, where routine work can't be known and isn't planned.

@@ -71,8 +71,12 @@ class Operation:
     open: bool = True
     #: The bridge's result.
     answer: Json | None = None
-    #: What the engine needs in order to settle it, beyond the message.
+    #: What the engine needs in order to judge it, beyond the message.
     context: Json = field(default_factory=dict)
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return (self.key, *self.context.get("others", ()))
 
 
 class Event(NamedTuple):

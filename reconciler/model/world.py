@@ -5,7 +5,8 @@ The records are named tuples because there can be 20,000 of each, built on every
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from sys import intern
+from typing import Any, NamedTuple
 
 # A player's flags, as in docs/protocol.md.
 BOT = 1
@@ -44,6 +45,11 @@ class Player(NamedTuple):
     zone: int
     flags: int
     guild: int
+
+    @classmethod
+    def of(cls, row: Sequence[Any]) -> "Player":
+        """From the protocol's array, to which a later script may add."""
+        return cls._make((row[0], row[1], intern(row[2]), *row[3 : len(cls._fields)]))
 
 
 class Visit(NamedTuple):

@@ -9,8 +9,9 @@ from reconciler.model.in_flight import InFlight
 from reconciler.model.inventory import Bot
 from reconciler.model.plan import Blocked
 from reconciler.model.server_build import UPGRADE_SCRIPT
-from reconciler.model.world import BOT, WITH_HUMAN, Player
+from reconciler.model.world import BOT, Player
 from reconciler.plan.census import Census
+from reconciler.plan.claims import Claim, claim_on
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.edits import redeclaration
 from reconciler.plan.generate.naming import name_candidates
@@ -57,7 +58,7 @@ class PlanBuilder:
         if declared != bot.declared and (edit := self._edit(bot, declared)):
             self.actions.append(edit)
         elif bot.owed and player and player.flags & BOT:
-            if player.flags & WITH_HUMAN:
+            if claim_on(player) is Claim.HUMAN_GROUP:
                 self.notes.append(f"{bot.name} is in a human's group, so its update waits")
                 return
             change = Change("owed", ", ".join(sorted(bot.owed)), None)

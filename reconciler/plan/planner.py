@@ -4,36 +4,29 @@ from collections.abc import Mapping, Set
 from dataclasses import replace
 
 from reconciler.model.actions import (
-    Acknowledge,
     Action,
     Create,
-    Forget,
     JoinGuild,
-    Login,
     Logout,
-    NoteLevel,
     Outfit,
 )
 from reconciler.model.in_flight import InFlight
-from reconciler.model.inventory import Bot, Inventory
-from reconciler.model.plan import HELD_EARLIER, Blocked, Hold, Plan, PoolCount
+from reconciler.model.inventory import Inventory
+from reconciler.model.plan import HELD_EARLIER, Hold, Plan, PoolCount
 from reconciler.model.realm import PoolId
-from reconciler.model.server_build import GET_BOT_CALLS
 from reconciler.model.world import Observed
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.census import Census
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.population.identities import IN_THE_WORLD, plan_identities
 from reconciler.plan.population.pools import PoolPlanner
+from reconciler.plan.population.records import levels_gained, tidy_records
 from reconciler.plan.population.targets import Goal, goals
 from reconciler.plan.realm_wide import plan_hooks, plan_protection, plan_zones
 from reconciler.plan.routine.schedule import plan_routine
-from reconciler.plan.safety import guards
+from reconciler.plan.safety import guards, stalls
+from reconciler.plan.safety.capabilities import within_reach
 from reconciler.plan.safety.holding import applied_state, more_generous, while_held
-
-NO_BINDINGS = "this build of ALE has no Playerbots bindings, so it can't log in a bot"
-REBUILD = GET_BOT_CALLS
-_NAMED_IN_A_NOTE = 5
 
 
 def plan(
@@ -50,25 +43,26 @@ def plan(
         desired.realm.loader.interval_ms,
     )
     records: list[Action] = []
-    if stall := guards.stall(census, inventory):
+    if stall := stalls.stall(census, inventory):
         if stall.id not in inventory.approvals:
             return replace(empty, stall=stall)
-        records = _accept_losses(census, inventory)
+        records = stalls.accept_losses(census, inventory)
     builder = _build(PlanBuilder(desired, census, in_flight, now), inventory, wanted)
     hold = None
     if applied != desired.digest and empty.id not in inventory.approvals:
         builder, hold = _guard(builder, inventory, wanted, was_held=inventory.held == empty.id)
-    records += _tidy_records(builder)
-    _block_logins_without_bindings(builder)
+    records += tidy_records(builder)
+    builder.actions, out_of_reach = within_reach(builder.actions, census.live)
     routine = plan_routine(builder, inventory)
+    chores, chores_out_of_reach = within_reach(routine.actions, census.live)
     return replace(
         empty,
         actions=builder.actions,
-        routine=[*records, *_levels_gained(builder), *routine.actions],
+        routine=[*records, *levels_gained(builder), *chores],
         zones=routine.zones,
         idle_bots=routine.idle_bots,
         notes=builder.notes,
-        blocked=builder.blocked,
+        blocked=[*out_of_reach, *builder.blocked, *chores_out_of_reach],
         hold=hold,
     )
 
@@ -140,79 +134,3 @@ def _guard(
         if not isinstance(action, Create) and (type(action), action.key) not in going_on
     ]
     return harmless, Hold(reasons or [HELD_EARLIER], held)
-
-
-def _accept_losses(census: Census, inventory: Inventory) -> list[Action]:
-    reason = "the operator accepted the databases as they are"
-    lost = guards.lost(census)
-    for bot in lost:
-        (census.gone if bot.key in census.gone else census.altered).pop(bot.key)
-    accounts = census.roster.marked_accounts
-    return [
-        *(Forget(bot.key, bot.name, bot.pool, reason) for bot in lost),
-        *(
-            Acknowledge(f"account:{name}", name, None, reason, accounts[name])
-            for name in guards.strange_accounts(census, inventory)
-        ),
-    ]
-
-
-def _tidy_records(builder: PlanBuilder) -> list[Action]:
-    """Reports characters that are ours no more, and forgets those that can't come back."""
-    census, operations = builder.census, builder.in_flight.operations
-    altered = sorted(bot.name for bot in census.altered.values())
-    gone = sorted(bot for bot in census.gone.values() if not bot.retired)
-    for names, what in (
-        (altered, "renamed, moved or deleted by someone else, and left alone"),
-        ([bot.name for bot in gone], "gone from the database; whoever has the guid is left alone"),
-    ):
-        if names:
-            more = f" and {len(names) - _NAMED_IN_A_NOTE} more" * (len(names) > _NAMED_IN_A_NOTE)
-            builder.notes.append(
-                f"not ours any more: {', '.join(names[:_NAMED_IN_A_NOTE])}{more} ({what})"
-            )
-    unwanted = sorted(bot for bot in census.reserved.values() if bot.pool is None)
-    if not (gone or unwanted):
-        return []
-    remade = {action.key for action in builder.actions}
-    return [
-        Forget(bot.key, bot.name, bot.pool, _why_forgotten(bot))
-        for bot in (*gone, *unwanted)
-        if bot.key not in remade and bot.key not in operations
-    ]
-
-
-def _levels_gained(builder: PlanBuilder) -> list[Action]:
-    """Kept current, so that fixing a pool's level again holds each bot where it is."""
-    census = builder.census
-    free = [pool_id for pool_id, pool in builder.desired.pools.items() if not pool.fixed_level]
-    gained = [
-        (bot, player.level)
-        for pool_id in free
-        for bot in census.pools[pool_id]
-        if (player := census.online.get(bot.key)) and player.level != bot.blueprint.level
-    ]
-    return [
-        NoteLevel(bot.key, bot.name, bot.pool, "its pool's level is not fixed", level)
-        for bot, level in sorted(gained)
-        if "level" not in bot.owed
-    ]
-
-
-def _why_forgotten(bot: Bot) -> str:
-    return "it was never made" if bot.guid is None else "its character is gone from the database"
-
-
-def _block_logins_without_bindings(builder: PlanBuilder) -> None:
-    if builder.census.live.can_log_in:
-        return
-    stranded: set[str] = set()
-    possible = []
-    for action in builder.actions:
-        if isinstance(action, Login):
-            stranded.add(action.key)
-        elif action.key not in stranded:
-            possible.append(action)
-    builder.actions = possible
-    if stranded:
-        builder.blocked.insert(0, Blocked(f"{len(stranded)} logins", NO_BINDINGS, REBUILD))

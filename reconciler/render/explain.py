@@ -15,6 +15,7 @@ def why_text(why: Json) -> str:
     rows = [
         (why["name"], why["owner"]),
         ("Now", f"{'online' if why['online'] else 'offline'}, {where}" if where else None),
+        ("Held by", why.get("held_by")),
         ("Wanted by", why["wanted_by"]),
         ("Protected", why["protected"] and (why["protected_by"] or "by worldserver.conf")),
         ("Waits for", "\n".join(why["waits_for"]) or "nothing"),

@@ -1,4 +1,4 @@
-"""One turn of the loop: look, settle, plan when there is reason to, and release work at pace."""
+"""One turn of the loop: look, judge what was sent, plan if need be, and release work at pace."""
 
 import math
 from collections import deque
@@ -6,11 +6,10 @@ from collections.abc import Callable
 from itertools import islice
 
 from reconciler.engine.loop import revisions
-from reconciler.engine.loop.creation import bind_reserved
 from reconciler.engine.loop.dispatch import Dispatch
 from reconciler.engine.loop.pacer import Pacer
 from reconciler.engine.loop.session import Session
-from reconciler.engine.loop.tracking import settle, withdraw
+from reconciler.engine.loop.tracking import judge_open, withdraw
 from reconciler.engine.state.observe import ActualState
 from reconciler.model.actions import Acknowledge, Action, Create, Forget
 from reconciler.model.journal import RECONCILER, State
@@ -48,7 +47,7 @@ class Reconciler:
         session = self._session
         withdraw(session, everything_planned=bool(session.controls.suspended))
         self._look()
-        settle(session)
+        judge_open(session)
         desired = session.desired
         if desired is None:
             return
@@ -78,7 +77,7 @@ class Reconciler:
         if occasion != self._read_for or session.now >= self._read_at + _ROSTER_EVERY_S:
             self._read_for, self._read_at = occasion, session.now
             session.read_roster()
-            bind_reserved(session, list(session.ledger.bots.values()))
+            session.outdated |= session.reservations.bind(list(session.ledger.bots.values()))
             self._planned_for = None
 
     def _plan_is_due(self, desired: DesiredState) -> bool:
@@ -126,7 +125,7 @@ class Reconciler:
         session, loader, hello = self._session, desired.realm.loader, self._session.live.hello
         if hello is None or session.now < hello.started_at + loader.initial_delay_s:
             return []
-        paced = [op for op in session.busy.values() if "gap_ms" in op.message]
+        paced = [op for op in session.ledger.operations.values() if "gap_ms" in op.message]
         unseen = sum(op.state is State.UNKNOWN for op in paced)
 
         def next_in_pace() -> Action | None:
@@ -143,19 +142,24 @@ class Reconciler:
 
     def _take(self, source: Callable[[], Action | None], most: int) -> list[Action]:
         # One whose bot a resident or routine work has just taken up waits for the next plan.
-        free = (action for action in iter(source, None) if action.key not in self._session.busy)
+        free = (x for x in iter(source, None) if self._session.busy.keys().isdisjoint(x.subjects))
         return list(islice(free, max(most, 0)))
 
     def _due_routine(self) -> list[Action]:
         session, routine = self._session, self._routine
-        under_way = sum(op.entry.actor == RECONCILER for op in session.busy.values())
+        under_way = sum(op.entry.actor == RECONCILER for op in session.ledger.operations.values())
         online = len(session.live.players)
         allowance = self._pacer.routine_allowance(online, session.now)
         most = min(allowance, _ROUTINE_IN_FLIGHT - under_way)
-        batch: dict[str, Action] = {}
+        batch: list[Action] = []
+        taken: set[str] = set()
         while routine and len(batch) < most:
             action = routine.popleft()
-            if action.key not in session.busy and not session.queue.has_work_for(action.key):
-                batch.setdefault(action.key, action)
+            if not any(
+                key in taken or key in session.busy or session.queue.has_work_for(key)
+                for key in action.subjects
+            ):
+                batch.append(action)
+                taken.update(action.subjects)
         self._pacer.take_routine(len(batch), online, session.now)
-        return list(batch.values())
+        return batch

@@ -7,17 +7,17 @@ is therefore the same code as starting after a crash, and is run at every start.
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from reconciler.engine.loop.backoff import Backoff
 from reconciler.engine.loop.work_queue import WorkQueue
+from reconciler.engine.operations.batch import Batch
+from reconciler.engine.operations.table import Handlers
 from reconciler.engine.state.ledger import Ledger
 from reconciler.engine.state.live import LiveView
 from reconciler.engine.state.observe import live_from_rows, read_roster
+from reconciler.engine.state.reservations import Reservations
 from reconciler.engine.state.seating import Seating
 from reconciler.engine.transport.link import Link, Parcel
-from reconciler.game.accounts import mark_for
-from reconciler.game.dump import DumpFormat
 from reconciler.game.rows import Game
 from reconciler.model.actions import Action
 from reconciler.model.in_flight import InFlight
@@ -40,7 +40,6 @@ class Session:
         self.live = live
         self.store_id: str = realm["id"]
         self.mode: str = realm["mode"]
-        self.mark = mark_for(self.store_id, game.characters.name)
         self.now = 0.0
         self.listeners: Sequence[Callable[[Entry], None]] = ()
         #: None while only the operator lane is served.
@@ -54,17 +53,13 @@ class Session:
         self.seating = Seating()
         self.roster = Roster()
         self.characters: dict[int, Character] = {}
-        #: Accounts that hold a stranger's character, or are gone.
-        self.spoiled_accounts: set[int] = set()
+        self.reservations = Reservations(game, ledger, self.characters, self.store_id, self.commit)
         #: Something happened that the last plan didn't know of.
         self.outdated = True
         #: The open operation about each key.
-        self.busy = {op.key: op for op in ledger.operations.values()}
+        self.busy = {key: op for op in ledger.operations.values() for key in op.subjects}
         self._parcels: list[Parcel] = []
-
-    @cached_property
-    def dump_format(self) -> DumpFormat:
-        return DumpFormat(self.game.characters)
+        self.handlers = Handlers(self)
 
     @property
     def seeing(self) -> bool:
@@ -74,9 +69,10 @@ class Session:
     def read_roster(self) -> None:
         realm_id = self.live.hello.realm_id if self.live.hello else self.confirmed.get("realm_id")
         roster = read_roster(self.game, self.ledger.inventory, self.store_id, realm_id)
-        if roster.run != self.roster.run:
-            self.__dict__.pop("dump_format", None)
-        self.characters = dict(roster.characters)
+        self.reservations.run = roster.run
+        # In place, since handlers hold it.
+        self.characters.clear()
+        self.characters.update(roster.characters)
         self.roster = replace(roster, characters=self.characters)
         self.seating.keep_only(self.ledger.bots)
 
@@ -92,6 +88,9 @@ class Session:
         kinds = {key: op.entry.kind for key, op in self.busy.items()}
         duties = dict(self.live.duties) if self.seeing else None
         return InFlight(kinds, dict(self.backoff.by_key), duties)
+
+    def batch(self, actions: Sequence[Action], desired: DesiredState) -> Batch:
+        return Batch(actions, desired, self.now, self.game, self.ledger, self.live)
 
     def entry(self, kind: str, state: State, reason: str, name: str | None = None) -> Entry:
         entry = Entry(self.now, RECONCILER, kind, state, reason, name)
@@ -126,7 +125,8 @@ class Session:
             run=self.roster.run,
             context=context or {},
         )
-        self.ledger.operations[id_] = self.busy[key] = op
+        self.ledger.operations[id_] = op
+        self.busy.update(dict.fromkeys(op.subjects, op))
         self.mark_state(op, State.PENDING, journal=not entry.routine)
         self.post(op, waits_s or OUTBOX_S)
         return op
@@ -150,11 +150,25 @@ class Session:
     ) -> None:
         op.open = False
         self.mark_state(op, state, detail, journal=journal)
-        del self.ledger.operations[op.id], self.busy[op.key]
-        self.seating.conclude(op.key, arrived=state is State.SUCCEEDED)
+        del self.ledger.operations[op.id]
+        for key in op.subjects:
+            del self.busy[key]
+            self.seating.conclude(key, arrived=state is State.SUCCEEDED)
         # The journal has all of a planned operation. Others may be asked for again by their key.
         if op.entry.actor == RECONCILER and not op.entry.routine:
             self.ledger.changes.operations[op.id] = None
+
+    def drop_departed(self) -> None:
+        """Ends all that is still going on about bots that have left the inventory."""
+        while self.ledger.departed:
+            key = self.ledger.departed.pop()
+            self.backoff.forget(key)
+            if op := self.busy.get(key):
+                self._cancel(op, "its character is gone")
+
+    def _cancel(self, op: Operation, why: str) -> None:
+        self.link.withdraw(lambda parcel: parcel.message["id"] == op.id)
+        self.close(op, State.FAILED, why)
 
     def commit(self) -> None:
         """Journal first: after a crash, an open operation is the only sign of what was sent."""

@@ -23,30 +23,38 @@ class WorkQueue:
         self._steps = {}
         for line in (self._unpaced, *self._turns):
             line.clear()
+        postponed: set[str] = set()
         for action in actions:
-            if action.key in self._steps:
-                self._steps[action.key].append(action)
-            elif action.key in in_flight:
+            key, *others = subjects = action.subjects
+            # An action about several can't wait in each one's line, so a later plan starts it.
+            if not postponed.isdisjoint(subjects) or (
+                others and any(each in self._steps or each in in_flight for each in subjects)
+            ):
+                postponed.update(subjects)
+            elif key in self._steps:
+                self._steps[key].append(action)
+            elif key in in_flight:
                 # A plan lists a step until its effect is seen, so this one may be under way.
-                under_way = action.kind == in_flight[action.key]
-                self._steps[action.key] = [] if under_way else [action]
-            elif action.key not in waiting:
-                self._steps[action.key] = []
+                self._steps[key] = [] if action.kind == in_flight[key] else [action]
+            elif key not in waiting:
+                self._steps.update((each, []) for each in subjects)
                 self._line(action).append(action)
 
     def has_work_for(self, key: str) -> bool:
         return key in self._steps
 
-    def advance(self, key: str) -> None:
+    def advance(self, key: str, *others: str) -> None:
         """The next step goes first, so that a new bot comes online before more are made."""
-        if steps := self._steps.get(key):
-            action = steps.pop(0)
-            self._line(action).appendleft(action)
-        else:
-            self.abandon(key)
+        for each in (key, *others):
+            if steps := self._steps.get(each):
+                action = steps.pop(0)
+                self._line(action).appendleft(action)
+            else:
+                self.abandon(each)
 
-    def abandon(self, key: str) -> None:
-        self._steps.pop(key, None)
+    def abandon(self, key: str, *others: str) -> None:
+        for each in (key, *others):
+            self._steps.pop(each, None)
 
     def next_unpaced(self) -> Action | None:
         return self._unpaced.popleft() if self._unpaced else None

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reconciler.engine.engine import Engine
 from reconciler.engine.loop.outcomes import conclude
+from reconciler.engine.loop.requested import KEY_PREFIX, changed_hooks
 from reconciler.engine.loop.session import Session
 from reconciler.engine.operator.hazards import hazard, redact, reloads_ale
-from reconciler.engine.operator.record import KEY_PREFIX, changed_hooks, operation_json
+from reconciler.engine.operator.record import operation_json
 from reconciler.engine.operator.requests import Command, HookChange, Raw, Request
 from reconciler.engine.operator.soap import SoapOutcome, run_by_soap
 from reconciler.model.errors import RealmctlError

@@ -12,7 +12,8 @@ from reconciler.model.journal import Json
 from reconciler.model.names import canonical
 from reconciler.model.plan import Plan
 from reconciler.model.profile import Profile
-from reconciler.model.world import BOT, WITH_HUMAN, Character, Player
+from reconciler.model.world import BOT, Character, Player
+from reconciler.plan.claims import CLAIMS, Claim, claim_on
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.generate.profiles import load_profile
 from reconciler.plan.routine.days import plan_day
@@ -74,6 +75,7 @@ def why(store: Store, actual: ActualState, desired: DesiredState, plan: Plan, na
     pool = bot.pool if bot else next((step.pool for step in steps), None)
     waits = (actual.status or {}).get("setbacks", {}).get(bot.key if bot else name)
     zone = ZONES.get((player or row).zone) if row else None
+    claim = _claim(actual, player) if bot and player and bot.is_in(row) else None
     return {
         "name": name,
         "ours": bool(bot and (bot.is_in(row) or bot.guid is None)),
@@ -82,6 +84,8 @@ def why(store: Store, actual: ActualState, desired: DesiredState, plan: Plan, na
         "online": player is not None,
         "level": (player or row).level if row else None,
         "zone": zone.name if zone else None,
+        "claim": claim,
+        "held_by": claim and CLAIMS[claim].holder,
         "wanted_by": places.get(pool or name),
         "protected": protected,
         "protected_by": places.get("protected:") if name in desired.realm.protected else None,
@@ -130,6 +134,14 @@ def _level(actual: ActualState, bot: Bot) -> int:
     return (actual.observed.live.players.get(row.guid) or row).level
 
 
+def _claim(actual: ActualState, player: Player) -> Claim | None:
+    """With no controller running, no bot is at its day or anywhere else for us."""
+    claim = claim_on(player)
+    if claim is not Claim.DAY:
+        return claim
+    return Claim(actual.status.get("claims", {}).get(player.name, claim)) if actual.status else None
+
+
 def _owner(bot: Bot | None, row: Character | None, desired: DesiredState) -> str:
     if bot is None:
         return f"not realmctl's (guid {row.guid}, account {row.account})" if row else "no character"
@@ -155,7 +167,7 @@ def _circumstances(
         "`realmctl apply` or `realmctl serve`: none is running": has_steps and not actual.status,
         "the end of a stall: see `realmctl status`": plan.stall,
         "its human's group to end; until then it is left alone": player
-        and player.flags & (BOT | WITH_HUMAN) == BOT | WITH_HUMAN,
+        and claim_on(player) is Claim.HUMAN_GROUP,
     }
     return [text for text, holds in found.items() if holds]
 

@@ -49,7 +49,7 @@ class Reporter:
     ) -> Json:
         if session:
             self._applied = session.ledger.revision
-        operations = session.busy.values() if session else ()
+        operations = session.ledger.operations.values() if session else ()
         planned = [op for op in operations if op.entry.actor == RECONCILER and not op.entry.routine]
         hello, fault = self._live.hello, self._fault
         readings = Readings(

@@ -11,6 +11,7 @@ from reconciler.model.artifact import Revision
 from reconciler.model.journal import Json
 from reconciler.model.plan import HELD_EARLIER, Hold, Plan
 from reconciler.model.world import BOT
+from reconciler.plan.claims import HANDS_OFF, Claim, claim_on
 
 #: After this many failures in a row, an action is taken to need the operator.
 STUCK_AFTER = 3
@@ -79,6 +80,7 @@ def describe(now: Readings) -> Json:
         },
         "zones": [zone._asdict() for zone in plan.zones] if plan else [],
         "setbacks": {key: each.reason for key, each in islice(backoff.items(), _MOST_LISTED)},
+        "claims": _claims(now.actual) if now.actual else {},
         "conditions": _conditions(now, converged),
     }
 
@@ -99,6 +101,17 @@ def condition(status: Json, type_: str) -> Json:
 
 def in_control(status: Json) -> bool:
     return condition(status, "Stalled")["reason"] not in ("DatabaseUnavailable", "NotInControl")
+
+
+def _claims(actual: ActualState) -> dict[str, Claim]:
+    """By name, those that take a bot's duty to tell, which only the controller knows."""
+    players = actual.observed.live.players
+    found: dict[str, Claim] = {}
+    for guid, duty in (actual.in_flight.duties or {}).items():
+        claim = claim_on(player, duty, actual.now) if (player := players.get(guid)) else Claim.DAY
+        if claim is not Claim.DAY and claim not in HANDS_OFF:
+            found[players[guid].name] = claim
+    return found
 
 
 def _conditions(now: Readings, converged: bool) -> list[Json]:

@@ -12,6 +12,7 @@ from reconciler.database import DatabaseError
 from reconciler.model.day import Day
 from reconciler.model.inventory import Account, Bot, Inventory
 from reconciler.model.journal import Entry
+from reconciler.model.profile import Profile
 from reconciler.store import reads, state
 from reconciler.store.changes import Changes
 from reconciler.store.lock import Lock
@@ -29,6 +30,8 @@ class Ledger:
         self.bots = dict(self._inventory.bots)
         self.accounts = dict(self._inventory.accounts)
         self.days = dict(self._inventory.days)
+        #: The keys of bots that were removed, until the session has dropped what it held of them.
+        self.departed: list[str] = []
         self.keys_on: defaultdict[int, set[str]] = defaultdict(set)
         for bot in self.bots.values():
             self.keys_on[bot.account].add(bot.key)
@@ -63,8 +66,18 @@ class Ledger:
         self.keys_on[self.bots.pop(key).account].discard(key)
         self.days.pop(key, None)
         self.changes.remove_bot(key)
+        self.departed.append(key)
         for replacement in [bot for bot in self.bots.values() if bot.replaces == key]:
             self.put_bot(replacement._replace(replaces=None))
+
+    def note_paused(self, key: str, *, paused: bool) -> None:
+        if self.bots[key].paused != paused:
+            self.put_bot(self.bots[key]._replace(paused=paused))
+
+    def put_profile(self, bot: Bot, profile: Profile) -> None:
+        """Stores it, and takes its level for the bot's own."""
+        self.changes.profiles[bot.key] = profile.to_json()
+        self.put_bot(bot._replace(blueprint=bot.blueprint._replace(level=profile.level)))
 
     def put_account(self, account: Account) -> None:
         self.accounts[account.name] = self.changes.accounts[account.name] = account

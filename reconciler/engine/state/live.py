@@ -1,7 +1,6 @@
 """The live view: who is in the world, kept from ALE's events and corrected by its snapshots."""
 
 from collections.abc import Sequence
-from sys import intern
 from typing import Any, NamedTuple
 
 from reconciler.engine.transport.link import GAP
@@ -143,7 +142,7 @@ class LiveView:
             self.snapshots += 1
 
     def _see(self, row: Sequence[Any]) -> None:
-        player = Player._make((row[0], row[1], intern(row[2]), *row[3 : len(Player._fields)]))
+        player = Player.of(row)
         self.arrivals += player.guid not in self.players
         self.players[player.guid] = player
         if player.flags & BOT:

@@ -71,7 +71,9 @@ def look(game: Game, store: Store, now: float) -> ActualState:
         inventory = state.inventory(db, with_days=False)
         status = state.fresh_status(db, now)
         values = reads.state(db, state.BRIDGE, *([state.LIVE] if status else []))
-        in_flight = InFlight({op.key: op.entry.kind for op in reads.open_operations(db)})
+        in_flight = InFlight(
+            {key: op.entry.kind for op in reads.open_operations(db) for key in op.subjects}
+        )
         revision, suspended = state.applied_revision(db), state.controls(db).suspended
     confirmed = values.get(state.BRIDGE, {})
     roster = read_roster(game, inventory, realm.get("id"), confirmed.get("realm_id"))

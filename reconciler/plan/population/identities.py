@@ -8,8 +8,9 @@ from reconciler.model.catalog import CLASSES, RACES, Gender
 from reconciler.model.inventory import Bot
 from reconciler.model.plan import Blocked
 from reconciler.model.realm import Identity, Lifecycle
-from reconciler.model.world import BOT, PAUSED, WITH_HUMAN, Player
+from reconciler.model.world import BOT, PAUSED, Player
 from reconciler.plan.builder import PlanBuilder
+from reconciler.plan.claims import Claim, claim_on
 from reconciler.plan.generate.dice import Dice, derive
 
 IN_THE_WORLD = (Lifecycle.ONLINE, Lifecycle.PAUSED)
@@ -78,7 +79,7 @@ def _plan_existing(builder: PlanBuilder, bot: Bot, identity: Identity, state: Li
     name, player = bot.name, builder.census.online.get(bot.key)
     if bot.misnamed:
         builder.erase_misnamed(bot)
-    elif player and not player.flags & BOT:
+    elif player and claim_on(player) is Claim.PLAYER:
         builder.notes.append(f"a human is playing {name}, so it is left alone")
     elif bot.retired:
         if state is not Lifecycle.RETIRED:
@@ -134,7 +135,7 @@ def _bring_online(
         builder.actions.append(Login(bot.key, bot.name, None, f"its state is {state}"))
     paused = state is Lifecycle.PAUSED
     if paused != bool(player and player.flags & PAUSED):
-        if player and player.flags & WITH_HUMAN:
+        if player and claim_on(player) is Claim.HUMAN_GROUP:
             builder.notes.append(f"{bot.name} is in a human's group, so its new state waits")
         else:
             change = Change("paused", not paused, paused)

@@ -7,8 +7,9 @@ from itertools import chain, count
 from reconciler.model.actions import Create, Delete, Login, Logout, Rotate
 from reconciler.model.inventory import Bot, ordinal_of, pool_key
 from reconciler.model.realm import PoolId
-from reconciler.model.world import BOT, WITH_HUMAN
+from reconciler.model.world import BOT
 from reconciler.plan.builder import PlanBuilder
+from reconciler.plan.claims import HUMAN_CLAIMS, claim_on
 from reconciler.plan.generate.dice import derive
 from reconciler.plan.population import rotation
 from reconciler.plan.population.shapes import Shape
@@ -85,7 +86,7 @@ class PoolPlanner:
             bot
             for bot in reversed(_in_order(active))
             if bot.key in online
-            and online[bot.key].flags & (BOT | WITH_HUMAN) == BOT
+            and claim_on(online[bot.key]) not in HUMAN_CLAIMS
             and bot.name not in builder.protected
         ]
         leaving = self._shape_of(active).dismiss(free, surplus)

@@ -50,6 +50,11 @@ def turnover(
     return result
 
 
+def spared_by_acquaintance(bot: Bot) -> bool:
+    """Whether a friend or guildmate that isn't ours keeps it from being erased."""
+    return bot.pool is not None and not bot.misnamed
+
+
 def _is_drawn(builder: PlanBuilder, bot: Bot) -> bool:
     rotation, run = builder.desired.realm.rotation, builder.census.roster.run
     if bot.run == run or builder.now - bot.created < rotation.min_age_hours * 3600:

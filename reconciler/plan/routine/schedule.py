@@ -9,15 +9,15 @@ from reconciler.model.day import STAY, Intent, Slot
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Bot, Inventory
 from reconciler.model.plan import ZoneCount
-from reconciler.model.world import BOT, DEAD, PAUSED, WITH_HUMAN, Player
+from reconciler.model.world import DEAD, Player
 from reconciler.plan.builder import PlanBuilder
+from reconciler.plan.claims import HANDS_OFF, Claim, claim_on
 from reconciler.plan.routine.director import Post, direct, zones_in_demand
 
 #: Each bot's hour starts up to this much late, by its seed, so that they don't all move at once.
 STAGGER_S = 600
 #: After so many tries, a bot is moved even where a human can see it.
 _HIDDEN_TRIES = 4
-_WHO_COMMANDS = BOT | WITH_HUMAN | PAUSED
 _FRESH = Duty()
 _JUST_ARRIVED = "it has nothing to do yet"
 
@@ -55,16 +55,18 @@ def _read_days(builder: PlanBuilder, inventory: Inventory) -> tuple[list[Action]
     local = desired.local(now)
     into_hour = local.minute * 60 + local.second
     this_hour, last_hour = _date_and_hour(local), _date_and_hour(desired.local(now - into_hour - 1))
-    changing = {action.key for action in builder.actions}
+    changing = {key for action in builder.actions for key in action.subjects}
     to_plan: list[Action] = []
     posts = []
     owned, days, staggered = census.owned, inventory.days, into_hour < STAGGER_S
     everyone, is_due = bool(zones_in_demand(builder)), _check_is_due(builder)
     limits = {zone.id: zone.max_level for zone in desired.catalog.values()}
     for key, player in census.online.items():
-        if player.flags & _WHO_COMMANDS != BOT or key in changing:
+        duty = duties.get(player.guid, _FRESH)
+        claim = claim_on(player, duty, now)
+        if claim in HANDS_OFF or key in changing:
             continue
-        bot, duty, day = owned[key], duties.get(player.guid, _FRESH), days.get(key)
+        bot, day = owned[key], days.get(key)
         late = staggered and into_hour < bot.blueprint.seed % STAGGER_S and duty.doing
         date, hour = last_hour if late and day and day.date == last_hour[0] else this_hour
         if day is None or day.date != date or day.basis != basis:
@@ -75,7 +77,7 @@ def _read_days(builder: PlanBuilder, inventory: Inventory) -> tuple[list[Action]
             reason = "it has passed its zone's max_level"
             to_plan.append(PlanDay(key, bot.name, bot.pool, reason, date, basis))
             continue
-        own = duty.errand if duty.errand and duty.errand_until > now else day.slots[hour]
+        own = duty.errand if duty.errand and claim is Claim.ERRAND else day.slots[hour]
         if everyone or duty.doing != own or is_due(bot, duty):
             posts.append(Post(key, bot, player, duty, own))
     return to_plan, posts

@@ -1,19 +1,15 @@
-"""What stops a plan: a file change beyond its limits, or databases that aren't as we left them."""
+"""Judges a change of the realm file against the limits under `guards`."""
 
 import hashlib
 from collections import Counter
 
 from reconciler.model.actions import Logout
-from reconciler.model.inventory import Bot, Inventory
-from reconciler.model.plan import Stall
 from reconciler.model.realm import Lifecycle
 from reconciler.model.world import BOT
 from reconciler.plan.builder import PlanBuilder
-from reconciler.plan.census import Census
 
 #: Below this many bots online, a percentage says little.
 GUARDED_FROM = 10
-_MASS_LOSS_PERCENT = 30
 
 
 def short_id(*parts: str) -> str:
@@ -57,38 +53,3 @@ def _doomed(builder: PlanBuilder) -> set[str]:
         and (bot := census.owned.get(name) or census.altered.get(name))
         and not (bot.retired or bot.misnamed)
     }
-
-
-def lost(census: Census) -> list[Bot]:
-    """Not the retired, whose records are kept whatever became of their characters."""
-    return sorted(b for b in (*census.gone.values(), *census.altered.values()) if not b.retired)
-
-
-def strange_accounts(census: Census, inventory: Inventory) -> list[str]:
-    return sorted(census.roster.marked_accounts.keys() - inventory.accounts.keys())
-
-
-def stall(census: Census, inventory: Inventory) -> Stall | None:
-    missing = lost(census)
-    strangers = strange_accounts(census, inventory)
-    known = len(missing) + len(census.owned)
-    if missing and not census.roster.characters:
-        reason = "RosterEmpty"
-        message = f"the characters table reads empty, and {known} of ours should be in it"
-    elif len(missing) >= GUARDED_FROM and len(missing) * 100 > _MASS_LOSS_PERCENT * known:
-        reason = "RosterChanged"
-        message = f"{len(missing)} of our {known} characters are missing or have changed hands"
-    elif strangers:
-        reason = "RestoredBackup"
-        message = (
-            f"{len(strangers)} of this realm's accounts, such as {strangers[0]}, are unknown to "
-            "the store, so it was probably restored from an older backup"
-        )
-    else:
-        return None
-    id_ = short_id(reason, *sorted(f"{bot.key} {bot.created}" for bot in missing), *strangers)
-    hint = (
-        "check REALMCTL_CHARACTERS_DB or restore the right backup; to accept the databases as they "
-        f"are and make up what is missing, run `realmctl approve {id_}`"
-    )
-    return Stall(id_, reason, message, hint)

@@ -3,7 +3,7 @@
 import pytest
 
 from reconciler.engine.operator.lane import MAX_OPEN
-from reconciler.engine.operator.record import JOURNALLED_CHARS
+from reconciler.engine.loop.requested import JOURNALLED_CHARS
 
 COUNT = {"kind": "global", "method": "GetPlayerCount"}
 INFO = {"kind": "command", "command": "server info"}

@@ -1,0 +1,48 @@
+"""Who holds an online bot. Of several claims on it, the first in the table wins."""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from reconciler.model.in_flight import Duty
+from reconciler.model.world import BOT, PAUSED, WITH_HUMAN, Player
+
+
+class Claim(StrEnum):
+    PLAYER = "player"
+    HUMAN_GROUP = "human_group"
+    PAUSE = "pause"
+    ERRAND = "errand"
+    DIRECTOR = "director"
+    DAY = "day"
+
+
+class Rule(NamedTuple):
+    holder: str
+    applies: Callable[[Player, Duty, float], object]
+
+
+CLAIMS: Mapping[Claim, Rule] = {
+    Claim.PLAYER: Rule("the human who plays it", lambda player, _, __: not player.flags & BOT),
+    Claim.HUMAN_GROUP: Rule("a human's group", lambda player, _, __: player.flags & WITH_HUMAN),
+    Claim.PAUSE: Rule("its paused state", lambda player, _, __: player.flags & PAUSED),
+    Claim.ERRAND: Rule(
+        "an errand that it chose", lambda _, duty, now: duty.errand and duty.errand_until > now
+    ),
+    Claim.DIRECTOR: Rule("the director", lambda _, duty, __: duty.drawn_at),
+    Claim.DAY: Rule("its own day plan", lambda _, __, ___: True),
+}
+#: Under these the plan leaves a bot as it is, and where it is.
+HUMAN_CLAIMS = frozenset({Claim.PLAYER, Claim.HUMAN_GROUP})
+#: Under these it gets no routine work either.
+HANDS_OFF = HUMAN_CLAIMS | {Claim.PAUSE}
+
+_NO_DUTY = Duty()
+
+
+def claim_on(player: Player, duty: Duty = _NO_DUTY, now: float = 0) -> Claim:
+    """Without its duty, which only the engine knows, it is one of `HANDS_OFF` or its day."""
+    # A pass asks this of every bot, and nearly all are at their day.
+    if player.flags == BOT and not (duty.errand or duty.drawn_at):
+        return Claim.DAY
+    return next(claim for claim, rule in CLAIMS.items() if rule.applies(player, duty, now))
