@@ -1,0 +1,1 @@
+"""Keeps programs working that were written against a release. `table` says what has changed."""
