@@ -7,7 +7,8 @@ local tonumber, tostring, setmetatable = tonumber, tostring, setmetatable
 local floor, ceil, find, sub, format = math.floor, math.ceil, string.find, string.sub, string.format
 local unpack, compile = table.unpack or unpack, loadstring or load
 local get_metatable, set_metatable, newproxy = debug.getmetatable, debug.setmetatable, newproxy
-local getinfo, new_object = debug.getinfo, host.new_object
+local getinfo, gmatch = debug.getinfo, string.gmatch
+local new_object, implement = host.new_object, host.implement
 
 local classes, class_names = {}, {}
 -- Python's index of the game object behind each userdata, until the outermost call ends.
@@ -110,8 +111,8 @@ local function results(problem, ...)
   error(problem, level)
 end
 
-local function bind(class, name, implementation, parameters)
-  local count, global, metatable = #parameters, class == "Global", classes[class]
+local function bind(class, name)
+  local global, metatable, implementation, parameters = class == "Global", classes[class], nil, nil
   local skipped = global and 0 or 1
   return function(...)
     local self, problem
@@ -126,6 +127,10 @@ local function bind(class, name, implementation, parameters)
         error("calling '" .. name .. "' on bad self (" .. problem .. ")", 2)
       end
     end
+    if not (implementation and parameters) then
+      implementation, parameters = implement(class, name)
+    end
+    local count = #parameters
     if count == 0 then return results(implementation(self)) end
     local arguments = { select(skipped + 1, ...) }
     for index = 1, count do
@@ -161,7 +166,7 @@ end
 local runtime = {}
 
 -- As in ALE, a class is one global table: its methods, and the metatable of its objects.
-function runtime.define(class, methods, is_wide)
+function runtime.define(class, simulated, others, is_wide)
   local target = class == "Global" and _G or classes[class]
   if not target then
     target = {}
@@ -172,10 +177,8 @@ function runtime.define(class, methods, is_wide)
     target.__tostring = function(value) return class .. ": " .. host.address(live[value]) end
     if is_wide then define_wide(target) end
   end
-  for name, bound in pairs(methods) do
-    target[name] = bound and bind(class, name, bound[1], bound[2])
-      or unsimulated(class, name)
-  end
+  for name in gmatch(simulated, "%S+") do target[name] = bind(class, name) end
+  for name in gmatch(others, "%S+") do target[name] = unsimulated(class, name) end
 end
 
 function runtime.handle(class, index)

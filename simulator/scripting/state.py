@@ -8,6 +8,7 @@ import codecs
 import importlib
 import operator
 from collections.abc import Callable, Mapping
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -31,7 +32,13 @@ _CODEC = codecs.CodecInfo(
     name="lua_bytes",
 )
 codecs.register(lambda name: _CODEC if name == _CODEC.name else None)
-_PLAIN = frozenset({type(None), bool, int, float, str, bytes})
+_RUNTIME = files("simulator.scripting").joinpath("runtime.lua").read_text(encoding="utf-8")
+_PLAIN = frozenset({type(None), bool, int, float, bytes})
+
+
+@cache
+def _lua_name(kind: type) -> bytes:
+    return class_name(kind).encode()
 
 
 class State:
@@ -42,15 +49,16 @@ class State:
         # All that Lua has been given since the outermost call began.
         self._objects: list[Any] = [world]
         self._depth = 0
+        self._methods: dict[str, dict[str, Bound | None]] = {}
         # A fault in the simulator itself, which a script's pcall must not hide.
         self._bug: BaseException | None = None
         lua = lupa.LuaRuntime(
             encoding=_CODEC.name, source_encoding="utf-8", unpack_returned_tuples=True
         )
         self._table = lua.table_from
-        source = files("simulator.scripting").joinpath("runtime.lua").read_text(encoding="utf-8")
-        runtime = self._runtime = lua.compile(source, name="=[C]")(self._table(self._host()))
+        runtime = self._runtime = lua.compile(_RUNTIME, name="=[C]")(self._table(self._host()))
         self._call, self._handle, self._wide = runtime.call, runtime.handle, runtime.wide
+        self._invalidate_all = runtime.invalidate_all
         for name, entry in API.items():
             if world.setup.playerbots_bindings or entry["methods"] or not entry["since_2026_08"]:
                 self._define(name, methods_of(name, playerbots=world.setup.playerbots_bindings))
@@ -79,19 +87,26 @@ class State:
             "same": lambda left, right: objects[left] == objects[right],
             "address": lambda index: hex(id(objects[index or 0])),
             "arithmetic": self._arithmetic,
+            "implement": self._implement,
         }
 
     def _define(self, name: str, methods: Mapping[str, Bound | None]) -> None:
-        described: dict[str, object] = {}
-        for key, bound in methods.items():
-            described[key] = bound is not None and self._table(
-                [self._entry(key, bound), self._table([*map(self._table, bound.parameters)])]
-            )
-        self._runtime.define(name, self._table(described), name.endswith("long long"))
+        self._methods.setdefault(name, {}).update(methods)
+        # As one string each, since a thousand crossings into Lua would be most of a state's cost.
+        simulated = " ".join(key for key, bound in methods.items() if bound)
+        others = " ".join(key for key, bound in methods.items() if not bound)
+        self._runtime.define(name, simulated, others, name.endswith("long long"))
+
+    def _implement(self, owner: str, name: str) -> tuple[object, object]:
+        """A method's entry and its argument checks. Lua asks at the method's first call."""
+        bound = self._methods[owner][name]
+        assert bound
+        return self._entry(name, bound), self._table([*map(self._table, bound.parameters)])
 
     def _entry(self, name: str, bound: Bound) -> Callable[..., tuple[object, ...]]:
         """What Lua calls with checked arguments. It gives an error or None, then the results."""
-        objects, function, to_lua = self._objects, bound.function, self._to_lua
+        objects, to_lua = self._objects, self._to_lua
+        function, returns = bound.function, bound.returns
         readers: dict[str, Callable[[Any], object]] = {
             "object": objects.__getitem__,
             "Uint64": lambda digits: Uint64(int(digits)),
@@ -105,13 +120,17 @@ class State:
 
         def entry(index: int, *given: Any) -> tuple[object, ...]:
             try:
-                arguments = list(given)
-                for place, read in special:
-                    arguments[place] = read(arguments[place])
-                result = function(objects[index], *arguments)
+                if special:
+                    arguments = list(given)
+                    for place, read in special:
+                        arguments[place] = read(arguments[place])
+                    given = tuple(arguments)
+                result = function(objects[index], *given)
+                if returns and type(result) in _PLAIN:
+                    return None, result
                 if type(result) is tuple:
                     return None, *map(to_lua, result)
-                return (None, to_lua(result)) if bound.returns else (None,)
+                return (None, to_lua(result)) if returns else (None,)
             except BaseException as error:
                 return self._explain(name, error), self._world.fatal
 
@@ -127,19 +146,22 @@ class State:
         return str(error)
 
     def _to_lua(self, value: Any) -> Any:
-        kind = type(value)
+        kind: type = type(value)
         if kind in _PLAIN:
             return value
+        if kind is str:
+            # Several times faster than lupa's way through the codec.
+            return value.encode("utf-8", "surrogateescape")
         if kind is list:
             return self._table([self._to_lua(item) for item in value])
         if kind is dict:
             return self._table(value)
         if isinstance(value, Uint64):
-            return self._wide(class_name(kind), str(value.value))
+            return self._wide(_lua_name(kind), b"%d" % value.value)
         if callable(value):
             return self._runtime.closure(value)
         self._objects.append(value)
-        return self._handle(class_name(kind), len(self._objects) - 1)
+        return self._handle(_lua_name(kind), len(self._objects) - 1)
 
     def _resolve(self, value: Any) -> Any:
         """The object behind userdata. Any other value is itself."""
@@ -177,7 +199,7 @@ class State:
             self._depth -= 1
             if not self._depth and len(self._objects) > 1:
                 del self._objects[1:]
-                self._runtime.invalidate_all()
+                self._invalidate_all()
         if self._world.fatal:
             raise ServerDown(self._world.fatal)
         if bug := self._bug:
