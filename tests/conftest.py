@@ -1,6 +1,7 @@
 """Fixtures that every area shares: the clock, a MySQL server and a simulated realm's databases."""
 
 import os
+import shutil
 import uuid
 
 import pytest
@@ -9,6 +10,8 @@ from simulator import Databases
 from tests.support.clock import Clock
 from tests.support.mysql import MysqlServer
 from tests.support.rig import Rig
+
+pytest_plugins = ["tests.support.economies"]
 
 
 @pytest.fixture
@@ -33,9 +36,16 @@ def mysql_databases(mysql_url):
     databases.drop()
 
 
+@pytest.fixture(scope="session")
+def empty_databases(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("empty_databases")
+    Databases.sqlite(folder).close()
+    return folder
+
+
 @pytest.fixture
-def sqlite_databases(tmp_path):
-    databases = Databases.sqlite(tmp_path / "databases")
+def sqlite_databases(empty_databases, tmp_path):
+    databases = Databases.sqlite(shutil.copytree(empty_databases, tmp_path / "databases"))
     yield databases
     databases.close()
 

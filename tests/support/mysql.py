@@ -1,11 +1,13 @@
 """A real MySQL server for tests: the one that the environment names, or a private one."""
 
+import atexit
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 import pymysql
@@ -40,6 +42,25 @@ def find_mysqld():
     pytest.skip(reason)
 
 
+def _command(program, folder):
+    files = [f"--datadir={folder / 'data'}", f"--log-error={folder / 'error.log'}"]
+    as_root = ["--user=root"] if os.name == "posix" and os.geteuid() == 0 else []
+    return [program, "--no-defaults", *files, *FAST, *as_root]
+
+
+@cache
+def _first_data(program):
+    """A data folder for each server to copy, since making one takes seconds."""
+    folder = Path(tempfile.mkdtemp(prefix="mysql-"))
+    atexit.register(shutil.rmtree, folder)
+    if subprocess.call([*_command(program, folder), "--initialize-insecure"]):
+        log = (folder / "error.log").read_text()
+        raise RuntimeError(f"mysqld could not make its data folder:\n{log}")
+    # Without this file, each copy makes a server_uuid of its own.
+    (folder / "data" / "auto.cnf").unlink()
+    return folder / "data"
+
+
 class MysqlServer:
     """A private server on loopback. `with` starts it and removes it; it keeps its data and its
     port through `stop`, `start` and `restart`."""
@@ -67,14 +88,11 @@ class MysqlServer:
 
     def start(self):
         data, log = self._folder / "data", self._folder / "error.log"
-        command = [self._program, "--no-defaults", f"--datadir={data}", f"--log-error={log}", *FAST]
-        if os.name == "posix" and os.geteuid() == 0:
-            command.append("--user=root")
-        if not data.exists() and subprocess.call([*command, "--initialize-insecure"]):
-            raise RuntimeError(f"mysqld could not make its data folder:\n{log.read_text()}")
+        if not data.exists():
+            shutil.copytree(_first_data(self._program), data)
         self._process = subprocess.Popen(
             [
-                *command,
+                *_command(self._program, self._folder),
                 "--bind-address=127.0.0.1",
                 f"--port={self.port}",
                 f"--socket={self._folder / 'socket'}",

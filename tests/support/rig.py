@@ -17,6 +17,7 @@ from reconciler.shipped import shipped
 from reconciler.store import reads
 from reconciler.store.store import Store
 from simulator import HttpReply, InProcess, Worldserver
+from tests.support.empty_store import copy_empty_store
 from tests.support.realm_files import from_files
 
 BRISK = "loader: {interval_ms: 20, initial_delay_s: 0}\n"
@@ -75,6 +76,8 @@ class Rig:
 
     def start_engine(self):
         self._starts += 1
+        if self._starts == 1:
+            copy_empty_store(self.store)
         engine = Engine(self.game, self.store, now=self.clock, holder=f"test {self._starts}")
         engine.start()
         self.engine = engine

@@ -4,6 +4,8 @@ from collections import Counter
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from reconciler.model.catalog import CLASSES, RACES
 from reconciler.plan.generate.places import may_visit
 from reconciler.plan.routine.schedule import STAGGER_S
@@ -55,6 +57,7 @@ def check_everyone_lives_its_day(rig):
         assert may_visit(zone, bot.faction, player.level)
 
 
+@pytest.mark.long
 def test_a_week(rig, clock):
     clock.time = datetime(2027, 10, 27, 12, 15, tzinfo=BERLIN).timestamp()
     rig.world.restart()

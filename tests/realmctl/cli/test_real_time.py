@@ -10,6 +10,8 @@ from sqlalchemy import create_engine, make_url, text
 
 from tests.support.commands import PATIENCE_S, eventually, free_port
 
+pytestmark = pytest.mark.long
+
 HEAD = "version: 1\nloader: {interval_ms: 10, initial_delay_s: 0, surplus: drain}\n"
 
 
