@@ -97,6 +97,9 @@ class MysqlServer:
                 f"--port={self.port}",
                 f"--socket={self._folder / 'socket'}",
                 "--mysqlx=OFF",
+                # MySQL picks a plugin at random for an unknown user. If that one is off, the
+                # refusal is not "Access denied".
+                "--loose-mysql-native-password=ON",
             ]
         )
         deadline = time.monotonic() + 120
