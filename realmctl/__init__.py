@@ -1,4 +1,3 @@
 """The commands and settings: the only place that wires the parts together."""
 
-# It keeps released names working, and must be there before any module of this package is found.
-import reconciler  # noqa: F401
+import released_names.importer  # noqa: F401

@@ -1,5 +1,3 @@
 """Compares a declared realm with the real one, and closes the gap."""
 
-from reconciler.released.importer import install
-
-install()
+import released_names.importer  # noqa: F401

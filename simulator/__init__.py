@@ -3,6 +3,7 @@
 Start with `Worldserver`. `simulator.service.run` is the same in real time, with a SOAP port.
 """
 
+import released_names.importer  # noqa: F401
 from simulator.console import CommandReply
 from simulator.databases import Databases
 from simulator.entities import Item, Player, Utterance

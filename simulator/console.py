@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from simulator import accounts, combat, lifecycle, pdump, persistence, social
+from simulator import accounts, combat, guilds, lifecycle, pdump, persistence, social
 from simulator.databases import REALM_ID, REALM_NAME
 from simulator.dbqueue import delete, insert, update
 from simulator.entities import World
@@ -214,7 +214,7 @@ def _pdump_load(world: World, file: str, owner: str, name: str = "", guid: str =
 
 
 def _erase(world: World, guid: int) -> None:
-    social.leave_guild(world, guid)
+    guilds.leave_guild(world, guid)
     social.leave_group(world, guid)
     persistence.erase(world, guid)
 
@@ -321,7 +321,7 @@ def _guild_create(world: World, leader: str, *name: str) -> str:
         raise _Refused("Player already has a guild!")
     if _quoted(name).upper() in world.guilds:
         raise _Refused(f"The guild name '{_quoted(name)}' is already taken")
-    social.create_guild(world, _quoted(name), player.guid)
+    guilds.create_guild(world, _quoted(name), player.guid)
     return ""
 
 
@@ -330,7 +330,7 @@ def _guild_delete(world: World, *name: str) -> str:
     if not (guild := world.guilds.pop(_quoted(name).upper(), None)):
         raise _Refused
     for guid in list(guild.ranks):
-        social.leave_guild(world, guid)
+        guilds.leave_guild(world, guid)
     world.db.write("characters", delete("guild", guildid=guild.id))
     return ""
 

@@ -10,7 +10,9 @@ from simulator.gamedata import (
     DEATH_KNIGHT,
     FLYING_MOUNTS,
     GROUND_MOUNTS,
+    PRIMARY_PROFESSIONS,
     RIDING,
+    SKILL_SPELLS,
 )
 
 HUNTER = 3
@@ -24,8 +26,10 @@ _RIDING_RANKS = {20: 33388, 40: 33391, 60: 34090, 70: 34091}
 _COLD_WEATHER_FLYING = 54197
 # Blacksmithing and Herbalism, whose trainers come first.
 _FIRST_PROFESSIONS, _PROFESSIONS_FROM = (2018, 2366), 5
-# Class spells are stand-ins: one for each two levels, and the next rank of each ten levels on.
-_CLASS_SPELL, _RANK_LEVELS = 800_000, 10
+# Class spells are stand-ins: one for each two levels.
+_CLASS_SPELL = 800_000
+# The level at which a crafting trainer teaches each further rank, by the skill that it allows.
+_RANK, _RANK_LEVELS = 75, {150: 10, 225: 20, 300: 35, 375: 50, 450: 60}
 
 
 @dataclass(eq=False, slots=True)
@@ -94,10 +98,16 @@ class Factory:
             self.bot.spells.add(DEATH_GATE)
 
     def init_available_spells(self) -> None:
-        """One visit to the trainers, who offer a rank only to someone who has the one before."""
-        first, known = _CLASS_SPELL + self.bot.class_id * 1000, self.bot.spells
-        ranks = range(first, first + self.bot.level + 1, 2)
-        known |= {s for s in ranks if s - _RANK_LEVELS < first or s - _RANK_LEVELS in known}
+        """One visit to the trainers. A few ranks are listed before the one that they need."""
+        bot = self.bot
+        first, known = _CLASS_SPELL + bot.class_id * 1000, bot.spells
+        *most, last = range(first, first + bot.level + 1, 2)
+        known |= {last} if known.issuperset(most) else set(most)
+        for spell, (skill, limit) in SKILL_SPELLS.items():
+            has = bot.skills.get(skill) if skill in PRIMARY_PROFESSIONS else None
+            is_next = has and has.max + _RANK == limit and has.value >= has.max - _RANK // 3
+            if is_next and bot.level >= _RANK_LEVELS[limit]:
+                lifecycle.learn(bot, spell)
         for spell in _FIRST_PROFESSIONS if self.bot.level >= _PROFESSIONS_FROM else ():
             if self.bot.free_professions:
                 lifecycle.learn(self.bot, spell)

@@ -1,6 +1,6 @@
 """Playerbots' random bot manager: logging bots in and out."""
 
-from simulator import combat, inventory, lifecycle, persistence, playerbots, social
+from simulator import combat, guilds, inventory, lifecycle, persistence, playerbots, social
 from simulator.dbqueue import delete, update
 from simulator.entities import NO_XP_GAIN, BotAI, Player, World
 from simulator.templates import TABARD
@@ -53,8 +53,8 @@ def _init_guild(bot: Player) -> None:
     """Any bot without a guild is put in a random one, or founds it."""
     name = f"Random {bot.faction.capitalize()}"
     if not bot.guild_id:
-        guild = bot.world.guilds.get(name.upper()) or social.create_guild(bot.world, name, bot.guid)
-        social.join_guild(guild, bot.guid)
+        guild = bot.world.guilds.get(name.upper()) or guilds.create_guild(bot.world, name, bot.guid)
+        guilds.join_guild(guild, bot.guid)
     if bot.level > 9 and not inventory.count_of(bot, TABARD):
         inventory.add(bot, TABARD)
 

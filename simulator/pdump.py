@@ -14,6 +14,7 @@ from simulator.entities import World
 _HEAD = re.compile(r"INSERT INTO `(\w+)` (?:\((.*?)\) )?VALUES \(")
 _VALUE = re.compile(r"'((?:[^'\\]|\\.)*)'")
 _WELL_FORMED = re.compile(rf"{_VALUE.pattern}(, ?{_VALUE.pattern})*\);?")
+_CLIENTS_RESERVED = ("jaina", "thrall", "ysera")
 _ALPHABETS = ("[A-Za-zÀ-ÖØ-öø-į]", "[Ѐ-џ]", "[ぁ-ヿ㐀-鿃가-힣]")
 _DELETION = ("deleteInfos_Account", "deleteInfos_Name", "deleteDate")
 _LAST_PLACE_READ = TABLES["characters"].c.keys().index("deleteDate")
@@ -39,6 +40,12 @@ def is_valid_name(world: World, name: str) -> bool:
 def load_reserved_names(world: World) -> None:
     rows = world.db.rows("reserved_name") + world.db.rows("profanity_name")
     world.reserved_names = {row["name"].lower() for row in rows}
+    # The server has read these from the game client's file, of which this is the part that matters.
+    folder = world.setup.workdir / "dbc"
+    folder.mkdir(exist_ok=True)
+    patterns = "".join(f"\\<{name}\\>\0" for name in _CLIENTS_RESERVED)
+    (folder / "NamesReserved.dbc").write_text(f"WDBC\0{patterns}")
+    world.reserved_names.update(_CLIENTS_RESERVED)
 
 
 def load(world: World, text: str, account: int, name: str, guid: int) -> None:

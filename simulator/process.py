@@ -2,12 +2,13 @@
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from math import inf
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
-from simulator import console, lifecycle, manager, pdump, social
-from simulator.ale import bots, fields, globals_, module, objects, players, units
+from simulator import ale, console, lifecycle, manager, pdump, social
 from simulator.databases import REALM_ID, Databases
 from simulator.dbqueue import insert, update
 from simulator.entities import World
@@ -16,7 +17,9 @@ from simulator.run import Setup
 from simulator.transport import Transport
 
 # Importing these modules is what binds their methods.
-METHOD_MODULES = (bots, fields, globals_, module, objects, players, units)
+METHOD_MODULES = tuple(
+    import_module(f"{ale.__name__}.{each.name}") for each in iter_modules(ale.__path__)
+)
 PLAYERBOTS_PREFIXES = ("AiPlayerbot", "Playerbots")
 JUMP_MS, CATCH_UP_STEP_MS, CATCH_UP_STEPS = 1000, 100, 200
 

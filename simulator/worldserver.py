@@ -6,7 +6,18 @@ from datetime import UTC, datetime
 from itertools import count, islice, product
 from typing import Any
 
-from simulator import accounts, combat, inventory, lifecycle, manager, orders, persistence, social
+from simulator import (
+    accounts,
+    chat,
+    combat,
+    guilds,
+    inventory,
+    lifecycle,
+    manager,
+    orders,
+    persistence,
+    social,
+)
 from simulator.databases import REALM_ID
 from simulator.dbqueue import insert, update
 from simulator.entities import BODY, Item, Player, Unit
@@ -193,7 +204,7 @@ class Worldserver(Process):
     def say(self, name: str, text: str, mode: str = "say") -> bool:
         """`mode` is say, yell, emote, party or guild. False if a hook blocked it."""
         speaker = self.player(name)
-        heard = social.speak(speaker, mode, text)
+        heard = chat.speak(speaker, mode, text)
         if heard and mode == "party" and speaker.group:
             orders.hear(speaker.group.online, text, speaker)
         return heard
@@ -207,13 +218,13 @@ class Worldserver(Process):
 
     def whisper(self, name: str, to: str, text: str) -> bool:
         speaker, listener = self.player(name), self.player(to)
-        heard = social.speak(speaker, "whisper", text, listener)
+        heard = chat.speak(speaker, "whisper", text, listener)
         orders.hear([listener] if heard else (), text, speaker)
         return heard
 
     def whisper_as_addon(self, name: str, to: str, prefix: str, text: str) -> bool:
         speaker, listener = self.player(name), self.player(to)
-        whisper = social.CHAT_TYPES["whisper"]
+        whisper = chat.CHAT_TYPES["whisper"]
         heard = False not in self.fire("server", 30, speaker, whisper, prefix, text, listener)
         orders.hear([listener] if heard else (), f"{prefix}\t{text}", speaker)
         return heard
@@ -232,9 +243,9 @@ class Worldserver(Process):
         """Put characters in a guild. A new guild is led by the first of them."""
         guids = [self.guid(member) for member in members]
         guild = self.world.guilds.get(guild_name.upper())
-        guild = guild or social.create_guild(self.world, guild_name, guids[0])
+        guild = guild or guilds.create_guild(self.world, guild_name, guids[0])
         for guid in guids:
-            social.join_guild(guild, guid)
+            guilds.join_guild(guild, guid)
 
     def befriend(self, name: str, friend: str) -> None:
         row = {"guid": self.guid(name), "friend": self.guid(friend), "flags": 1}

@@ -8,7 +8,7 @@ from importlib.metadata import packages_distributions
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-OURS = {"bridge", "realmctl", "reconciler", "simulator", "sql"}
+OURS = {"bridge", "realmctl", "reconciler", "released_names", "simulator", "sql"}
 
 
 def normal(name):

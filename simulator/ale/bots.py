@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from simulator import combat, factory, inventory, lifecycle, manager, playerbots, social, templates
+from simulator import (
+    chat,
+    combat,
+    factory,
+    inventory,
+    lifecycle,
+    manager,
+    playerbots,
+    social,
+    templates,
+)
 from simulator.entities import COMBAT, DEAD, NON_COMBAT, BotAI, Item, Player, World
 from simulator.factory import Factory
 from simulator.gamedata import CLASSES
@@ -196,18 +206,18 @@ def GetInventoryItems(ai: BotAI, with_equipped: bool = False) -> list[Item]:
 
 @method
 def Say(ai: BotAI, text: str) -> bool:
-    return social.speak(ai.bot, "say", text)
+    return chat.speak(ai.bot, "say", text)
 
 
 @method
 def Yell(ai: BotAI, text: str) -> bool:
-    return social.speak(ai.bot, "yell", text)
+    return chat.speak(ai.bot, "yell", text)
 
 
 @method
 def Whisper(ai: BotAI, text: str, name: str) -> bool:
     receiver = ai.bot.world.find_named(name)
-    return receiver is not None and social.speak(ai.bot, "whisper", text, receiver)
+    return receiver is not None and chat.speak(ai.bot, "whisper", text, receiver)
 
 
 @method
@@ -263,7 +273,10 @@ def InitTalentsBySpecNo(maker: Factory, bot: Player, spec: I32, reset: bool = Fa
 def InitTalentsTree(
     maker: Factory, incremental: bool = False, template: bool = True, reset: bool = False
 ) -> int:
-    maker.init_random_talents(reset)
+    if incremental and maker.bot.spec is not None:
+        factory.init_talents(maker.bot, maker.bot.spec, reset)
+    else:
+        maker.init_random_talents(reset)
     return maker.bot.talent_tab
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from simulator import social
+from simulator import guilds, social
 from simulator.dbqueue import Statement
 from simulator.entities import BODY, GEAR_SLOTS, Group, Guild, Item, Player, World
 from simulator.gamedata import CONTINENTS, INSTANCES, Point, is_valid, zone_at
@@ -174,13 +174,13 @@ getters(
 
 @named("AddMember")
 def _join_guild(guild: Guild, player: Player, rank: U8 = 255) -> None:
-    social.join_guild(guild, player.guid, rank)
+    guilds.join_guild(guild, player.guid, rank)
 
 
 @method
 def DeleteMember(guild: Guild, player: Player) -> None:
     if player.guild is guild:
-        social.leave_guild(guild.world, player.guid)
+        guilds.leave_guild(guild.world, player.guid)
 
 
 getters(Achievement, GetId=lambda achievement: achievement.id)

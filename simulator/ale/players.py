@@ -3,7 +3,7 @@
 from math import cos, sin
 from typing import Any
 
-from simulator import combat, inventory, lifecycle, persistence, social, templates
+from simulator import chat, combat, inventory, lifecycle, persistence, social, templates
 from simulator.ale.globals_ import TEAMS
 from simulator.ale.objects import item_guid
 from simulator.entities import BODY, Group, Item, Player, Skill
@@ -62,6 +62,8 @@ getters(
     GetTrader=lambda player: player.trade.partner if player.trade else None,
 )
 
+_COMBAT_REACH = 1.5
+
 
 @method
 def Teleport(player: Player, map_id: U32, x: float, y: float, z: float, o: float) -> bool:
@@ -70,7 +72,8 @@ def Teleport(player: Player, map_id: U32, x: float, y: float, z: float, o: float
 
 @method
 def GetRelativePoint(player: Player, distance: float, angle: float) -> tuple[float, float, float]:
-    """The ground is flat here, and has no walls."""
+    """The ground is flat here, and has no walls. The core measures from the body's edge."""
+    distance += _COMBAT_REACH
     _, x, y, z, facing = player.position
     return x + distance * cos(facing + angle), y + distance * sin(facing + angle), z
 
@@ -292,22 +295,22 @@ def DurabilityRepairAll(player: Player) -> None:
 
 @method
 def Say(player: Player, text: str, language: U32) -> None:
-    social.speak(player, "say", text, lang=language)
+    chat.speak(player, "say", text, lang=language)
 
 
 @method
 def Yell(player: Player, text: str, language: U32) -> None:
-    social.speak(player, "yell", text, lang=language)
+    chat.speak(player, "yell", text, lang=language)
 
 
 @method
 def TextEmote(player: Player, text: str) -> None:
-    social.speak(player, "emote", text)
+    chat.speak(player, "emote", text)
 
 
 @method
 def Whisper(player: Player, text: str, language: U32, receiver: Player) -> None:
-    social.speak(player, "whisper", text, receiver, language)
+    chat.speak(player, "whisper", text, receiver, language)
 
 
 @named("SendBroadcastMessage", "SendNotification", "SendAreaTriggerMessage")

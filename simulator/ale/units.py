@@ -2,14 +2,7 @@
 
 from typing import Any
 
-from simulator import combat, lifecycle, social
-
-# These were released under this module's name.
-from simulator.ale.fields import PLAYER_FLAGS_FIELD as PLAYER_FLAGS_FIELD
-from simulator.ale.fields import GetUInt32Value as GetUInt32Value
-from simulator.ale.fields import HasFlag as HasFlag
-from simulator.ale.fields import RemoveFlag as RemoveFlag
-from simulator.ale.fields import SetFlag as SetFlag
+from simulator import chat, combat, lifecycle
 from simulator.ale.objects import Map
 from simulator.entities import Creature, Player, Unit
 from simulator.factory import creature_near
@@ -219,12 +212,12 @@ def Dismount(player: Player) -> None:
 
 @method
 def SendUnitSay(player: Player, text: str, language: U32) -> None:
-    social.speak(player, "say", text, lang=language)
+    chat.speak(player, "say", text, lang=language)
 
 
 @method
 def SendUnitEmote(player: Player, text: str) -> None:
-    social.speak(player, "emote", text)
+    chat.speak(player, "emote", text)
 
 
 @named("PerformEmote", "EmoteState")

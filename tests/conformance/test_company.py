@@ -62,7 +62,7 @@ def test_a_bot_follows_a_humans_group_and_goes_back_to_its_conduct_afterwards(re
     assert bot.strategies() & {"follow", "stay"} == {"follow"}
     assert "flee" not in bot.strategies(0)
     assert bot.refusal("logout", spare_grouped=True) == "busy"
-    assert bot.get("ai:GetMaster():GetName()") == human.name
+    assert realm.until(lambda: bot.get("ai:GetMaster()"))["name"] == human.name
 
     bot.run("p:RemoveFromGroup()")
     realm.until(lambda: not bot.event("group")["joined"])

@@ -61,3 +61,10 @@ def test_erase_by_guid_removes_the_rows_and_frees_the_name(realm):
     realm.run(2.5)
     again = realm.saved(bot.name)
     assert (again.name, again.guid > bot.guid) == (bot.name, True)
+
+
+def test_a_name_that_the_game_client_reserves_is_refused_before_any_dump(realm):
+    fields, _ = realm.creation("Ysera")
+    assert realm.refusal("create", **fields) == "forbidden"
+    realm.ok("create", **realm.creation("Yseraq")[0])
+    assert [row.name for row in realm.until(realm.characters)] == ["Yseraq"]

@@ -153,5 +153,6 @@ def test_a_bot_steps_aside_from_where_it_lands_and_faces_as_it_is_told(realm):
     fields = {"target": bot.target, "conduct": {"intent": "paused"}, "point": point}
     realm.when_free("direct", **fields, stand=[3, 0, 2])
     x, y, facing = bot.get("p:GetX(), p:GetY(), p:GetO()")
-    assert 0.5 < math.dist((x, y), point[1:3]) < 3.5
+    # The core measures from the edge of the body.
+    assert round(math.dist((x, y), point[1:3]), 1) == 3 + 1.5
     assert round(facing, 1) == 2

@@ -57,7 +57,7 @@ def test_a_first_outfit_gives_all_that_the_profile_says_and_saves_it(realm, with
     assert len(items(bot, 19, 22)) == 4
     skill = "p:GetPureSkillValue(a), p:GetPureMaxSkillValue(a)"
     skills = [bot.get(skill, each) for each in (BLACKSMITHING, MINING, RIDING_SKILL, DEFENSE)]
-    assert skills == [[375, 375], [375, 450], [225, 225], [300, 300]]
+    assert skills == [[375, 450], [375, 450], [225, 225], [300, 300]]
     assert len(set(bot.get("p:GetSpells()")) - known - set(build["spells"])) > 10
     assert bot.get("p:HasSpell(a)", build["spells"][-1])
     assert bot.get(NO_XP)
@@ -65,14 +65,15 @@ def test_a_first_outfit_gives_all_that_the_profile_says_and_saves_it(realm, with
     assert realm.until(lambda: realm.sql(realm.game.characters, query, guid=bot.guid, skill=MINING))
 
 
-def test_trainers_teach_only_some_ranks_at_a_visit_and_a_first_outfit_gets_them_all(realm):
+def test_trainers_teach_nearly_all_ranks_at_a_visit_and_a_first_outfit_gets_them_all(realm):
     visit = """
         local before = #p:GetSpells()
         CreatePlayerbotFactory(p, 80):InitAvailableSpells()
         return #p:GetSpells() - before
     """
     raw, outfitted = (realm.bot(class_id=MAGE, level=80) for _ in range(2))
-    assert min(raw.run(visit) for _ in range(3)) > 0
+    first, second, third = (raw.run(visit) for _ in range(3))
+    assert (first > 10 * second, third) == (True, 0)
     outfitted.outfit()
     assert outfitted.run(visit) == 0
 

@@ -5,6 +5,7 @@ import pytest
 from tests.client import Refused
 from tests.client.battlegrounds import WARSONG_GULCH
 from tests.client.dungeon_finder import Role
+from tests.client.mail import MAILBOX
 from tests.client.trade import Offer
 from tests.support.conformance import (
     ELWYNN,
@@ -18,7 +19,7 @@ from tests.support.conformance import (
 
 pytestmark = pytest.mark.usefixtures("real_only")
 
-LINEN, DEADMINES = 2589, 6
+LINEN, DEADMINES, A_MAILBOX = 2589, 6, 32349
 _TELEPORT = "p:Teleport(a[1], a[2], a[3], a[4], 0)"
 
 
@@ -107,7 +108,8 @@ def test_two_people_group_talk_and_trade(realm):
 def test_a_person_takes_money_and_items_from_the_mail(realm):
     human = realm.human()
     client = human.client
-    human.place_mailbox()
+    human.run("p:SummonGameObject(a, p:GetX(), p:GetY(), p:GetZ(), 0, 60)", A_MAILBOX)
+    client.until(lambda: client.around.objects(MAILBOX))
     realm.ok("command", command=f'send money {human.name} "Wages" "Well done" 120')
     realm.ok("command", command=f'send items {human.name} "Cloth" "For you" {LINEN}:3')
     letters = {letter.subject: letter for letter in client.mail.read()}

@@ -51,7 +51,8 @@ def test_a_first_outfit_sets_everything_even_in_combat(stage):
     stage.ok("outfit", target=target, build=BUILD, apply=EVERYTHING)
     bot = stage.server.player("Brannoc")
     assert (bot.level, bot.fixed_level, bot.spec, bot.free_talent_points) == (40, True, 2, 0)
-    assert (bot.skills[MINING], bot.skills[RIDING]) == ((200, 225), (150, 150))
+    # The trainers teach the next rank of mining, which allows 300.
+    assert (bot.skills[MINING], bot.skills[RIDING]) == ((200, 300), (150, 150))
     assert set(BUILD["spells"]) < bot.spells
     assert {item.quality for item in bot.gear.values()} == {2}
     assert stage.server.databases.rows("characters")[0]["level"] == 40

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from reconciler.released.table import CHANGED, MOVED, WORDS
+from released_names.table import CHANGED, MOVED, WORDS
 from tests.support.paper_realm import PaperRealm
 from tests.support.realm_files import from_files
 
@@ -105,6 +105,7 @@ def test_nothing_in_the_project_uses_an_old_name():
         "bridge",
         "realmctl",
         "reconciler",
+        "simulator",
         "tests/support",
         "tests/engine",
     ):

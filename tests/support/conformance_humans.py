@@ -67,8 +67,8 @@ class RealHuman(Human):
         trade = self.client.trade
         assert trade.open(bot.name)
         trade.offer_money(pays)
-        links = [bot.get("GetItemLink(a)", entry) for entry in asks.items]
-        for request in [f"{asks.money}c"] * bool(asks.money) + links:
+        names = [bot.get("GetItemTemplate(a):GetName()", entry) for entry in asks.items]
+        for request in [f"{asks.money}c"] * bool(asks.money) + names:
             before = trade.theirs
             self.whisper(bot, f"t {request}")
             self.realm.until(lambda was=before: trade.theirs != was)

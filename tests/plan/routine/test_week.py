@@ -27,6 +27,12 @@ zones: {{Stranglethorn Vale: {{enabled: false}}}}
 LEVEL_SHARES = {range(1, 20): 50, range(20, 60): 30, range(60, 81): 20}
 ROLE_SHARES = {"tank": 20, "healer": 20, "damage": 60}
 CHEST, EPIC = 4, 4
+# By the size of a pool. Shares need many bots, and the clock needs many hours.
+HOURS = {
+    250: sorted({*range(24, 169, 24), 126}),
+    # Every sixth hour, and each one around midnight and the repeated hour on the 31st.
+    25: sorted({*range(6, 169, 6), *range(83, 89)}),
+}
 
 
 def check_pools(rig):
@@ -58,20 +64,19 @@ def check_everyone_lives_its_day(rig):
 
 
 @pytest.mark.long
-def test_a_week(rig, clock):
+@pytest.mark.parametrize("size", HOURS)
+def test_a_week(rig, clock, size):
     clock.time = datetime(2027, 10, 27, 12, 15, tzinfo=BERLIN).timestamp()
     rig.world.restart()
     began = clock()
-    rig.apply(REALM, within_s=900)
+    rig.apply(REALM.replace("target: 250", f"target: {size}"), within_s=900)
     first = set(rig.bots)
     hero = next(
         n for n, bot in rig.bots.items() if not bot.pool.temporary and bot.blueprint.level > 60
     )
     robe = rig.world.wear(hero, CHEST, EPIC)
 
-    # Every sixth hour, and each one around midnight and the repeated hour on the 31st.
-    hours = sorted({*range(6, 169, 6), *range(83, 89)})
-    for hour in hours:
+    for hour in HOURS[size]:
         if hour in (48, 126):
             (rig.world.stop if hour == 48 else rig.world.crash)()
             rig.world.start()
@@ -85,15 +90,15 @@ def test_a_week(rig, clock):
         if moves is not None:
             assert datetime.fromtimestamp(clock(), BERLIN).fold
             assert len(rig.journal(kinds=["move"], since=since - 1)) == moves
-        if hour % 24 == 0 or hour == 126:
+        if size == 250 and hour in HOURS[250]:
             check_pools(rig)
 
     rotated = first - set(rig.bots)
-    assert 100 < len(rotated) < 180
+    assert 0.4 * size < len(rotated) < 0.72 * size
     assert all(e.pool.endswith("temporary") for e in rig.journal(kinds=["delete"]))
     worn = rig.world.player(hero).gear[CHEST]
     assert (worn.guid, worn.quality) == (robe.guid, EPIC)
     with rig.store.reading() as db:
-        assert len(reads.days(db)) == 1000
+        assert len(reads.days(db)) == 4 * size
     assert not [entry for entry in rig.journal(routine=False) if entry.state == "failed"]
     assert rig.diff().converged

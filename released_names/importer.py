@@ -1,4 +1,7 @@
-"""Applies the table as modules are imported, so that none is loaded for the table's sake."""
+"""Applies the table as modules are imported, so that none is loaded for the table's sake.
+
+Each package imports this first.
+"""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +12,7 @@ from operator import attrgetter
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from reconciler.released.table import CHANGED, CLASSES, MOVED, WORDS
+from released_names.table import CHANGED, CLASSES, MOVED, WORDS
 
 
 class Finder:
@@ -23,10 +26,6 @@ class Finder:
         if spec and spec.origin:
             spec.loader = _ChangedLoader(name, spec.origin)
         return spec
-
-
-def install() -> None:
-    sys.meta_path.insert(0, Finder)
 
 
 class _MovedLoader(SourceFileLoader):
@@ -104,3 +103,6 @@ def _translating(function: Callable[..., Any], renamed: Mapping[str, str]) -> Ca
 
     vars(translating)["old_keywords"] = renamed
     return translating
+
+
+sys.meta_path.insert(0, Finder)

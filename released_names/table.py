@@ -34,8 +34,8 @@ WORDS = {
 #: Modules that are gone, and where their names are.
 MOVED: Mapping[str, tuple[str, ...]] = {
     "realmctl.lane": ("realmctl.submit", "realmctl.soap"),
-    "reconciler.engine.bookkeeping": ("reconciler.released.retired",),
-    "reconciler.engine.creation": ("reconciler.released.retired",),
+    "reconciler.engine.bookkeeping": ("released_names.retired",),
+    "reconciler.engine.creation": ("released_names.retired",),
     "reconciler.engine.dispatch": ("reconciler.engine.loop.dispatch",),
     "reconciler.engine.explain": ("reconciler.engine.report.explain",),
     "reconciler.engine.follower": ("reconciler.engine.watcher",),
@@ -79,7 +79,7 @@ MOVED: Mapping[str, tuple[str, ...]] = {
     "reconciler.plan.identities": ("reconciler.plan.population.identities",),
     "reconciler.plan.looks": ("reconciler.plan.generate.looks",),
     "reconciler.plan.naming": ("reconciler.plan.generate.naming",),
-    "reconciler.plan.places": ("reconciler.plan.generate.places", "reconciler.released.retired"),
+    "reconciler.plan.places": ("reconciler.plan.generate.places", "released_names.retired"),
     "reconciler.plan.pools": ("reconciler.plan.population.pools",),
     "reconciler.plan.profiles": ("reconciler.plan.generate.profiles",),
     "reconciler.plan.rotation": ("reconciler.plan.population.rotation",),
@@ -89,6 +89,10 @@ MOVED: Mapping[str, tuple[str, ...]] = {
     "reconciler.plan.surroundings": ("reconciler.plan.realm_wide",),
     "reconciler.plan.targets": ("reconciler.plan.population.targets",),
     "reconciler.plan.wishes": ("reconciler.plan.desired",),
+    "simulator.ale.binding": ("simulator.scripting.binding",),
+    "simulator.ale.engine": ("simulator.scripting.engine",),
+    "simulator.ale.state": ("simulator.scripting.state",),
+    "simulator.world": ("simulator.entities", "simulator.run"),
 }
 
 #: Modules that are still there with a name or an argument changed, and where else their names are.
@@ -111,6 +115,8 @@ CHANGED: Mapping[str, tuple[str, ...]] = {
     "reconciler.plan.planner": ("reconciler.plan.safety.capabilities",),
     "reconciler.plan.routine": ("reconciler.plan.routine.schedule",),
     "reconciler.render.adoption": (),
+    "simulator.ale.units": ("simulator.ale.fields",),
+    "simulator.social": ("simulator.chat", "simulator.guilds"),
 }
 
 #: By today's module and class, the attributes that it had. Its methods take the old arguments too.
