@@ -451,12 +451,17 @@ local settings = {}
 
 local ON = set_of({ "1", "y", "on", "yes", "true" })
 
-local function is_on(value)
+local function is_on(value, default)
+    if value == "" then return default end
     return ON[text.fold(tostring(value))] == true
 end
 
+function settings.is_on(key, default)
+    return is_on(GetConfigValue(key), default)
+end
+
 function settings.allows_raw()
-    return is_on(GetConfigValue("AzerothAI.AllowRaw"))
+    return settings.is_on("AzerothAI.AllowRaw", false)
 end
 
 function settings.poll_ms()
@@ -489,8 +494,7 @@ function settings.bot_calls()
 end
 
 function settings.has_playerbots()
-    local enabled = settings.playerbots("Enabled")
-    return settings.bot_calls() ~= nil and (enabled == "" or is_on(enabled))
+    return settings.bot_calls() ~= nil and is_on(settings.playerbots("Enabled"), true)
 end
 
 -- Returns the URL and the token, or nothing and what is wrong with them.
@@ -1762,6 +1766,40 @@ return logins
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("game.names", function()
+-- The names that the server refuses by the game client's lists, which no database shows.
+-- `pdump load` would say so only in the log.
+
+local files = require("base.files")
+local settings = require("base.settings")
+local text = require("base.text")
+
+local names = {}
+
+local LISTS = { Reserved = "NamesReserved.dbc", Profanity = "NamesProfanity.dbc" }
+local listed
+
+-- A file ends in its patterns, with a NUL after each. The core drops their word boundaries.
+local function read_lists()
+    local folder = tostring(GetConfigValue("DataDir")):gsub("([^/\\])$", "%1/")
+    local parts = {}
+    for kind, file in pairs(LISTS) do
+        local content = settings.is_on("StrictNames." .. kind, true)
+            and files.read(folder .. "dbc/" .. file)
+        parts[#parts + 1] = content and (content:gsub("\\[<>]", "")) or nil
+    end
+    return table.concat(parts)
+end
+
+function names.is_refused(name)
+    listed = listed or read_lists()
+    return listed:find("\0" .. text.fold(name) .. "\0", 1, true) ~= nil
+end
+
+return names
+end)
+
+---------------------------------------------------------------------------------------------------
 define("game.purse", function()
 -- Keeps our bots from giving gold or items away. Playerbots takes them for somebody's alts, so it
 -- would let them mail anything to anyone who asks, and accept any trade in their group.
@@ -1892,6 +1930,12 @@ function training.raise_class_skills(player, factory)
     end
 end
 
+-- A premade spec can leave points over, and later builds of Playerbots come with none.
+function training.learn_talents(player, factory, spec, afresh)
+    if spec then factory:InitTalentsBySpecNo(player, spec, afresh) end
+    if player:GetFreeTalentPoints() > 0 then factory:InitTalentsTree(true, true, false) end
+end
+
 function training.count_spells(player)
     return #player:GetSpells()
 end
@@ -1986,12 +2030,8 @@ end
 
 local function spend_talent_points(entry, player, factory)
     if player:GetFreeTalentPoints() == 0 then return end
-    local spec, tab = entry.conduct.upkeep.spec, player:GetMostPointsTalentTree()
-    if spec then
-        factory:InitTalentsBySpecNo(player, spec, false)
-    else
-        factory:InitTalentsTree(true, true, false)
-    end
+    local tab = player:GetMostPointsTalentTree()
+    training.learn_talents(player, factory, entry.conduct.upkeep.spec, false)
     -- Its way of fighting follows from its talents, but a human's orders stand.
     if tab ~= player:GetMostPointsTalentTree() and not entry.with_human then
         conduct.reset_strategies(entry, player:GetBotAI())
@@ -2378,10 +2418,12 @@ end)
 define("operations.create", function()
 -- Creates a character from a dump.
 
-local expect = require("base.refusals").expect
+local refusals = require("base.refusals")
 local text = require("base.text")
 local dumps = require("game.dumps")
+local names = require("game.names")
 
+local expect, refuse = refusals.expect, refusals.refuse
 local format = string.format
 
 local operation = { lasting = true }
@@ -2415,6 +2457,9 @@ function operation.run(op)
     local dump = type(op.dump) == "string" and #op.dump <= MAX_DUMP_BYTES
         and op.dump:gsub("\r?\n$", "")
     expect(dump and is_whole_insert(dump), "`dump` is one whole INSERT INTO `characters` line")
+    if names.is_refused(op.name) then
+        refuse("forbidden", "the server reserves the name %s", op.name)
+    end
     local path = dumps.write(op.name, dump)
     RunCommand(format("pdump load %s %s %s", path, op.account, op.name))
 end
@@ -2869,7 +2914,7 @@ local function set_talents(job)
     local player, build = job.player, job.build
     if not build.spec or player:GetLevel() < TALENTS_FROM then return false end
     local function learn(afresh)
-        factory(job):InitTalentsBySpecNo(player, build.spec, afresh)
+        training.learn_talents(player, factory(job), build.spec, afresh)
         conduct.reset_strategies(job.entry, job.ai)
     end
     local function is_wrong_tab()

@@ -21,11 +21,12 @@ _ROWS_AT_ONCE = 500
 _GRANT = "grant what sql/grants lists for this user; `realmctl doctor` says what is missing"
 _UNREACHABLE = "start MySQL, or correct the address in {setting}"
 _PLAINLY_A_NAME = re.compile(r"(\w+_)?(auth|chars|characters|world|playerbots|realmctl)")
-_LOGIN_REFUSED = (1045, 1698)
+#: For an unknown user MySQL picks a login plugin at random, which may be one that is off: 1524.
+_LOGIN_REFUSED = (1045, 1524, 1698)
 _HINTS = {
     **dict.fromkeys((2002, 2003, 2006, 2013), _UNREACHABLE),
     1044: _GRANT,
-    1045: "check the user and password in {setting}",
+    **dict.fromkeys((1045, 1524), "check the user and password in {setting}"),
     1049: "check the database's name in {setting}",
     1142: _GRANT,
     1143: _GRANT,

@@ -9,12 +9,17 @@ local settings = {}
 
 local ON = set_of({ "1", "y", "on", "yes", "true" })
 
-local function is_on(value)
+local function is_on(value, default)
+    if value == "" then return default end
     return ON[text.fold(tostring(value))] == true
 end
 
+function settings.is_on(key, default)
+    return is_on(GetConfigValue(key), default)
+end
+
 function settings.allows_raw()
-    return is_on(GetConfigValue("AzerothAI.AllowRaw"))
+    return settings.is_on("AzerothAI.AllowRaw", false)
 end
 
 function settings.poll_ms()
@@ -47,8 +52,7 @@ function settings.bot_calls()
 end
 
 function settings.has_playerbots()
-    local enabled = settings.playerbots("Enabled")
-    return settings.bot_calls() ~= nil and (enabled == "" or is_on(enabled))
+    return settings.bot_calls() ~= nil and is_on(settings.playerbots("Enabled"), true)
 end
 
 -- Returns the URL and the token, or nothing and what is wrong with them.

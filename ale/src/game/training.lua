@@ -24,6 +24,12 @@ function training.raise_class_skills(player, factory)
     end
 end
 
+-- A premade spec can leave points over, and later builds of Playerbots come with none.
+function training.learn_talents(player, factory, spec, afresh)
+    if spec then factory:InitTalentsBySpecNo(player, spec, afresh) end
+    if player:GetFreeTalentPoints() > 0 then factory:InitTalentsTree(true, true, false) end
+end
+
 function training.count_spells(player)
     return #player:GetSpells()
 end

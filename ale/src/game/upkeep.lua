@@ -47,12 +47,8 @@ end
 
 local function spend_talent_points(entry, player, factory)
     if player:GetFreeTalentPoints() == 0 then return end
-    local spec, tab = entry.conduct.upkeep.spec, player:GetMostPointsTalentTree()
-    if spec then
-        factory:InitTalentsBySpecNo(player, spec, false)
-    else
-        factory:InitTalentsTree(true, true, false)
-    end
+    local tab = player:GetMostPointsTalentTree()
+    training.learn_talents(player, factory, entry.conduct.upkeep.spec, false)
     -- Its way of fighting follows from its talents, but a human's orders stand.
     if tab ~= player:GetMostPointsTalentTree() and not entry.with_human then
         conduct.reset_strategies(entry, player:GetBotAI())

@@ -1,9 +1,11 @@
 -- Creates a character from a dump.
 
-local expect = require("base.refusals").expect
+local refusals = require("base.refusals")
 local text = require("base.text")
 local dumps = require("game.dumps")
+local names = require("game.names")
 
+local expect, refuse = refusals.expect, refusals.refuse
 local format = string.format
 
 local operation = { lasting = true }
@@ -37,6 +39,9 @@ function operation.run(op)
     local dump = type(op.dump) == "string" and #op.dump <= MAX_DUMP_BYTES
         and op.dump:gsub("\r?\n$", "")
     expect(dump and is_whole_insert(dump), "`dump` is one whole INSERT INTO `characters` line")
+    if names.is_refused(op.name) then
+        refuse("forbidden", "the server reserves the name %s", op.name)
+    end
     local path = dumps.write(op.name, dump)
     RunCommand(format("pdump load %s %s %s", path, op.account, op.name))
 end

@@ -59,7 +59,7 @@ local function set_talents(job)
     local player, build = job.player, job.build
     if not build.spec or player:GetLevel() < TALENTS_FROM then return false end
     local function learn(afresh)
-        factory(job):InitTalentsBySpecNo(player, build.spec, afresh)
+        training.learn_talents(player, factory(job), build.spec, afresh)
         conduct.reset_strategies(job.entry, job.ai)
     end
     local function is_wrong_tab()

@@ -26,6 +26,7 @@ def conclude(session: Session, op: Operation, state: State, detail: str | None =
     if state is State.SUCCEEDED:
         _succeed(session, op, handler)
     else:
+        handler.note_failure(op)
         _back_off(session, op, state, detail)
 
 

@@ -69,7 +69,8 @@ class Session:
     def read_roster(self) -> None:
         realm_id = self.live.hello.realm_id if self.live.hello else self.confirmed.get("realm_id")
         roster = read_roster(self.game, self.ledger.inventory, self.store_id, realm_id)
-        self.reservations.run = roster.run
+        if roster.run != self.reservations.run:
+            self.reservations.run, self.reservations.refused_names = roster.run, set()
         # In place, since handlers hold it.
         self.characters.clear()
         self.characters.update(roster.characters)
@@ -77,7 +78,8 @@ class Session:
         self.seating.keep_only(self.ledger.bots)
 
     def observed(self) -> Observed:
-        roster = replace(self.roster, characters=dict(self.characters))
+        forbidden = {*self.roster.forbidden_names, *self.reservations.refused_names}
+        roster = replace(self.roster, characters=dict(self.characters), forbidden_names=forbidden)
         if self.seeing:
             return Observed(roster, self.live.look(self.now))
         return Observed(

@@ -108,6 +108,9 @@ class Handler(Generic[A]):
     def effects(self, op: Operation, now: float) -> None:
         """What its success changes in the store and the live view."""
 
+    def note_failure(self, op: Operation) -> None:
+        """What the next plan must know, so as not to try the very same again."""
+
 
 @dataclass
 class RoutineHandler(Handler[A]):

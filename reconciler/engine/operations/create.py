@@ -87,6 +87,10 @@ class CreateHandler(Handler[Create]):
             return Verdict(State.FAILED, f"the name was taken, so the server made {bot.name}")
         return Verdict(State.SUCCEEDED)
 
+    def note_failure(self, op: Operation) -> None:
+        if op.answer and op.answer.get("code") == "forbidden":
+            self.reservations.refused_names.add(op.message["name"].lower())
+
     def _columns(self, bot: Bot, profile: Profile, batch: Batch) -> Json:
         blueprint = bot.blueprint
         zone, points = birthplaces(profile, batch.desired.catalog)

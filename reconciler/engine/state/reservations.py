@@ -36,6 +36,8 @@ class Reservations:
         self.mark = mark_for(store_id, game.characters.name)
         #: Accounts that hold a stranger's character, or are gone.
         self.spoiled_accounts: set[int] = set()
+        #: In lower case. The script has found them in the game client's lists.
+        self.refused_names: set[str] = set()
         #: The worldserver's run. An upgrade between two can change the table that a dump fills.
         self.run = 0
         self._format: tuple[int, DumpFormat] | None = None

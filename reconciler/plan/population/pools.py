@@ -158,9 +158,9 @@ class PoolPlanner:
 
     def _renamed_if_taken(self, bot: Bot) -> Bot:
         builder, made_as = self._builder, bot.blueprint
-        wanted = (
-            bot.name in builder.desired.identities or bot.name.lower() in builder.census.holders
-        )
+        census, lower = builder.census, bot.name.lower()
+        unusable = lower in census.holders or lower in census.roster.forbidden_names
+        wanted = unusable or bot.name in builder.desired.identities
         if not wanted or bot.key in builder.in_flight.operations:
             return bot
         name = builder.claim_name(made_as.race, made_as.gender, made_as.seed)

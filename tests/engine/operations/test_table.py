@@ -1,23 +1,29 @@
 """Every action has a handler, which gets only what it names; an action can be about several."""
 
 from dataclasses import dataclass, fields, replace
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import get_origin
 
 import pytest
 
+from reconciler import model
 from reconciler.engine.loop.session import Session
 from reconciler.engine.loop.work_queue import WorkQueue
 from reconciler.engine.operations import table
 from reconciler.engine.operations.base import Handler, RoutineHandler, Send
-from reconciler.model import actions
 from reconciler.model.actions import Action, Login, Logout, Update
 from tests.support.peer import SCRIPT
 from tests.support.script_calls import named_in
 
 ACTIONS = [
     kind
-    for kind in vars(actions).values()
-    if isinstance(kind, type) and issubclass(kind, Action) and kind not in (Action, Update)
+    for module in iter_modules(model.__path__)
+    for kind in vars(import_module(f"reconciler.model.{module.name}")).values()
+    if isinstance(kind, type)
+    and issubclass(kind, Action)
+    and kind not in (Action, Update)
+    and kind.__module__.endswith(module.name)
 ]
 TWO = "identities: {Ulla: {race: orc, class: rogue}, Gorm: {race: orc, class: hunter}}"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from reconciler.engine.operator.lane import MAX_OPEN
 from reconciler.engine.loop.requested import JOURNALLED_CHARS
+from reconciler.engine.operator.lane import MAX_OPEN
 
 COUNT = {"kind": "global", "method": "GetPlayerCount"}
 INFO = {"kind": "command", "command": "server info"}

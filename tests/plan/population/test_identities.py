@@ -1,7 +1,10 @@
 """An identity's whole life: made, edited, paused, retired, deleted."""
 
+from itertools import chain
+
 import pytest
 
+from reconciler.plan import builder
 from tests.support.rig import BRISK
 
 
@@ -240,3 +243,14 @@ def test_a_hunter_that_earns_a_level_gets_its_pet_unless_maintenance_is_off(rig,
     rig.run(2)
     hunter = rig.world.player("Brannoc")
     assert (hunter.level, bool(hunter.pet)) == (10, kept_up)
+
+
+def test_a_name_that_the_game_client_reserves_is_blocked_or_exchanged(rig, monkeypatch):
+    candidates = builder.name_candidates
+    monkeypatch.setattr(builder, "name_candidates", lambda *of: chain(["Ysera"], candidates(*of)))
+    rig.declare("pools: {horde: {persistent: 1}}\nidentities: {Thrall: {race: orc, class: shaman}}")
+    rig.run(15)
+    assert len(rig.online) == len(rig.rows) == 1 and "Ysera" not in rig.bots
+    assert [(b.name, b.message) for b in rig.plan.blocked] == [
+        ("Thrall", "the server reserves this name")
+    ]
