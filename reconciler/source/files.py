@@ -7,12 +7,15 @@ from reconciler.model.problems import InvalidRealm, Location, Problem, Revision
 
 MAX_BYTES = 16 * 2**20
 MAX_FILES = 25_000
+LINK = "a symbolic link"
 
 
 class RealmFile(NamedTuple):
     #: As messages show it.
     name: str
     content: bytes
+    #: Its real path, or its path in the repository: the same by whatever way it was reached.
+    place: str = ""
 
 
 def is_hidden(name: str) -> bool:
@@ -36,3 +39,8 @@ def check_limits(name: str, files: int, size: int, revision: Revision | None = N
         raise invalid(name, f"the realm has more than {MAX_FILES:,} files", hint, revision)
     if size > MAX_BYTES:
         raise invalid(name, f"the realm is larger than {MAX_BYTES >> 20} MiB", hint, revision)
+
+
+def not_in_git(name: str, what: str = LINK) -> Problem:
+    hint = "commit the files themselves, or name them with `extends`"
+    return Problem(Location(name), f"{what} in git is not followed by `--git` or `--rev`", hint)

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import posixpath
 import re
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -10,10 +11,18 @@ from threading import Event
 
 from reconciler.model.artifact import Artifact
 from reconciler.model.errors import RealmctlError
-from reconciler.model.problems import Revision
+from reconciler.model.problems import InvalidRealm, Problem, Revision
 from reconciler.source.assemble import assemble
 from reconciler.source.base import SourceUnreachable, pause
-from reconciler.source.files import RealmFile, check_limits, invalid, is_realm_file
+from reconciler.source.extending import beside, find_bases, outside_repository
+from reconciler.source.files import (
+    LINK,
+    RealmFile,
+    check_limits,
+    is_hidden,
+    is_realm_file,
+    not_in_git,
+)
 from reconciler.source.git_program import TIMEOUT_S, Git, without_credentials
 
 _NOT_A_REF = re.compile(r"^-|[\x00-\x20\x7f~^:?*\[\\]|\.\.|^$")
@@ -127,20 +136,37 @@ def _read_commit(git: Git, commit: str, inside: PurePosixPath, shown: Path) -> A
     about = ("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%an%x00%s")
     author, _, subject = git.text(*about, commit, "--").partition("\0")
     revision = Revision(commit, author[:_SHOWN], subject[:_SHOWN])
+    remarks: list[Problem] = []
 
+    def follow(file: RealmFile, path: str) -> list[RealmFile]:
+        base = PurePosixPath(posixpath.normpath(PurePosixPath(file.place).parent / path))
+        if ".." in base.parts:
+            raise outside_repository(path)
+        return _read_files(git, revision, base, Path(beside(file.name, path)), remarks)
+
+    files = _read_files(git, revision, inside, shown, remarks)
+    return assemble(str(shown), files, revision, find_bases(files, follow, revision), remarks)
+
+
+def _read_files(
+    git: Git, revision: Revision, inside: PurePosixPath, shown: Path, remarks: list[Problem]
+) -> list[RealmFile]:
+    """Adds to `remarks` what a work tree would have files in, and a commit has not."""
     blobs: dict[tuple[str, ...], str] = {}
     total = 0
-    listing = git.text("ls-tree", "-r", "-z", "-l", "--full-tree", commit, "--", str(inside))
+    listing = git.text("ls-tree", "-r", "-z", "-l", "--full-tree", revision.id, "--", str(inside))
     for row in filter(None, listing.split("\0")):
         details, _, name = row.partition("\t")
         mode, kind, blob, size = details.split()
         parts = PurePosixPath(name).relative_to(inside).parts
-        if kind != "blob" or (parts and not is_realm_file(parts)):
-            continue
         place = str(shown.joinpath(*parts))
+        if kind != "blob" or (parts and not is_realm_file(parts)):
+            may_be_folder = mode == _LINK and not PurePosixPath(name).suffix
+            if (may_be_folder or kind == "commit") and not any(map(is_hidden, parts)):
+                remarks.append(not_in_git(place, LINK if may_be_folder else "a submodule"))
+            continue
         if mode == _LINK:
-            hint = "commit the file or folder itself"
-            raise invalid(place, "a symbolic link in git is not followed", hint, revision)
+            raise InvalidRealm([not_in_git(place, LINK)], revision)
         blobs[parts] = blob
         total += int(size)
         check_limits(place, len(blobs), total, revision)
@@ -151,5 +177,5 @@ def _read_commit(git: Git, commit: str, inside: PurePosixPath, shown: Path) -> A
     files = []
     for parts in order:
         content = stream.read(int(stream.readline()) + 1)[:-1]
-        files.append(RealmFile(str(shown.joinpath(*parts)), content))
-    return assemble(str(shown), files, revision)
+        files.append(RealmFile(str(shown.joinpath(*parts)), content, str(inside.joinpath(*parts))))
+    return files

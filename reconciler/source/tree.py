@@ -92,11 +92,11 @@ class Finder:
         if step in node:
             return str(step)
         if id(node) not in self._spellings:
-            self._spellings[id(node)] = {_plain(above, key): key for key in node}
-        return self._spellings[id(node)].get(_plain(above, str(step)))
+            self._spellings[id(node)] = {plain_key(above, key): key for key in node}
+        return self._spellings[id(node)].get(plain_key(above, str(step)))
 
 
-def _plain(above: str | int, key: str) -> str:
+def plain_key(above: str | int, key: str) -> str:
     if above == "levels" and (level := as_id(key)):
         key = str(Levels(level, level))
     elif words := _KEYED_BY_ID.get(above):

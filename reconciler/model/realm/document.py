@@ -24,6 +24,7 @@ from reconciler.model.realm.rotation import Rotation
 from reconciler.model.realm.values import (
     AleHook,
     Keyed,
+    Line,
     Name,
     Parsed,
     RecipeName,
@@ -50,6 +51,8 @@ class Realm(Section):
     """The bots of one AzerothCore realm, as realmctl keeps them."""
 
     version: Annotated[int, Parsed(_version, lambda: {"enum": [VERSION, str(VERSION)]})]
+    #: The loader follows it and takes it out. It is here for the schema, and for a wrong value.
+    extends: Line | None = Field(None, exclude=True)
     realm: RealmInfo = RealmInfo()
     pools_by_faction: Pools = Field(Pools(), alias="pools")
     loader: Loader = Loader()
