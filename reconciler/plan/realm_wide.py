@@ -1,5 +1,7 @@
 """What the file says of the realm rather than of our bots: plot armor, hooks and zone edits."""
 
+from difflib import get_close_matches
+
 from reconciler.model.actions import Change, EditZone, Protect, Subscribe
 from reconciler.model.catalog import ZONES
 from reconciler.model.inventory import Inventory
@@ -19,9 +21,18 @@ def plan_protection(builder: PlanBuilder) -> None:
         reason = "it is listed as protected" if wanted else "it left the protected list"
         change = Change("protected", not wanted, wanted)
         builder.actions.append(Protect(f"protect:{name}", name, None, reason, (change,), names))
-    for name in names:
+    for name in sorted(builder.protected):
         if name not in builder.desired.identities and name.lower() not in builder.census.holders:
-            builder.notes.append(f"{name} is protected, but no character has that name yet")
+            builder.warnings.append(_nobody_is_called(name, builder))
+
+
+def _nobody_is_called(name: str, builder: PlanBuilder) -> str:
+    rows, ours = builder.census.roster.characters.values(), builder.census.guids
+    # Comparing is slow, and a slip of the finger leaves one end of a name alone.
+    known = [row.name for row in rows if row.guid not in ours] + list(builder.desired.identities)
+    alike = [each for each in known if each[:2] == name[:2] or each[-2:] == name[-2:]]
+    near = "".join(f"; did you mean {each}?" for each in get_close_matches(name, alike, n=1))
+    return f"{name} is protected, but no character has that name yet{near}"
 
 
 def plan_hooks(builder: PlanBuilder, inventory: Inventory) -> None:
@@ -36,10 +47,7 @@ def plan_hooks(builder: PlanBuilder, inventory: Inventory) -> None:
 
 
 def plan_zones(builder: PlanBuilder, inventory: Inventory) -> None:
-    edits = {
-        zone: edit.model_dump(mode="json", exclude_none=True)
-        for zone, edit in builder.desired.realm.zones.items()
-    }
+    edits = {zone: edit.as_applied() for zone, edit in builder.desired.realm.zones.items()}
     for zone_id in sorted({*edits, *map(int, inventory.zones)}):
         old, new = inventory.zones.get(str(zone_id), {}), edits.get(zone_id, {})
         if old == new:

@@ -232,10 +232,14 @@ class Realm(Stage):
         self.lua("GetRandomPlayerbotMgr():AddPlayerBot(GetPlayerGUID(...), 0)", character.guid)
         return character.event("login")
 
-    def human(self, **kind):
+    def human(self, gm_level=0, **kind):
         """A person at a new character, on an account of their own."""
         name = self.new_account_name()
         account = name, ensure_account(self.game.auth, name, PERSONS_MARK)
+        if gm_level:
+            with self.game.auth.writing() as db:
+                grant = "INSERT INTO account_access (id, gmlevel, RealmID) VALUES (:id, :level, -1)"
+                db.execute(text(grant), {"id": account[1], "level": gm_level})
         human = self.play(self.saved(account=account, **kind))
         human.event("login")
         return human

@@ -31,6 +31,9 @@ class RealHuman(Human):
     def say(self, text, mode="say"):
         self.client.chat.say(text, mode)
 
+    def command(self, text):
+        self.client.chat.command(text)
+
     def whisper(self, other, text):
         self.client.chat.whisper(other.name, text)
 
@@ -102,6 +105,9 @@ class SimulatedHuman(Human):
 
     def say(self, text, mode="say"):
         self._server.say(self.name, text, mode)
+
+    def command(self, text):
+        self._server.type_command(self.name, text)
 
     def whisper(self, other, text):
         self._server.whisper(self.name, other.name, text)

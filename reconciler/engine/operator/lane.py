@@ -15,6 +15,7 @@ from reconciler.engine.engine import Engine
 from reconciler.engine.loop.outcomes import conclude
 from reconciler.engine.loop.requested import KEY_PREFIX, changed_hooks
 from reconciler.engine.loop.session import Session
+from reconciler.engine.operator.console import Console
 from reconciler.engine.operator.hazards import hazard, redact, reloads_ale
 from reconciler.engine.operator.record import operation_json
 from reconciler.engine.operator.requests import Command, HookChange, Raw, Request
@@ -75,7 +76,7 @@ class OperatorLane:
         self._soap_calls = queue.SimpleQueue[_SoapCall]()
         #: Set once the controller is stopping.
         self.closing = False
-        engine.participants.append(self)
+        engine.participants += [self, Console(engine)]
 
     def submit(self, request: Request, actor: str, once: Idempotency | None = None) -> Future[Json]:
         """From any thread. The answer is the operation, as soon as it is journalled."""
