@@ -20,6 +20,7 @@ def as_json(result: Initialised) -> str:
         "written": [str(path) for path in result.written],
         "settings": result.origins,
         "translated": [asdict(part) for part in result.starter.translated],
+        "not_translated": [each._asdict() for each in result.starter.untranslated],
         "random_bots_on": result.starter.random_bots_on,
         "server_needs": {name(key): value for key, value in result.server_needs.items()},
         "script_folder": str(_script_folder(result.server)),
@@ -41,6 +42,9 @@ def _lines(result: Initialised) -> Iterator[str]:
         for part in result.starter.translated:
             yield f"  {part.what}: {part.value}"
             yield from (f"    {source}" for source in part.sources)
+        if result.starter.untranslated:
+            yield "  not translated:"
+            yield from (f"    {each}" for each in result.starter.untranslated)
     else:
         yield "Kept the realm that was already here."
 

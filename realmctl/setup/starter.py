@@ -1,23 +1,19 @@
-"""Translates Playerbots' random-bot settings into a first realm file."""
+"""Translates the server's settings into a first realm file."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from textwrap import indent
 
+from realmctl.setup.starter_shape import Shape, level_within, translate_shape, translate_zones
+from realmctl.setup.translation import Translated, Translation
+from realmctl.setup.untranslated import Untranslated, untranslated
 from reconciler.game.conf import ServerConfig
-from reconciler.game.playerbots_settings import PlayerbotsSettings
-from reconciler.model.catalog import MAX_LEVEL
+from reconciler.model.catalog import MAX_LEVEL, Faction, Levels
+from reconciler.model.eras import ERAS, Era
 from reconciler.model.realm.values import MAX_TARGET
 
+__all__ = ["SCHEMA_PATH", "Starter", "Translated", "translate"]
+
 SCHEMA_PATH = ".schema/realm.schema.json"
-
-
-@dataclass(frozen=True, slots=True)
-class Translated:
-    """One part of the realm, and the server's settings that it was made from."""
-
-    what: str
-    value: str
-    sources: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,109 +21,146 @@ class Starter:
     random_bots_on: bool
     translated: tuple[Translated, ...]
     yaml: str
-
-
-class _Reader:
-    """Reads the server's numbers, and remembers which ones each translation used."""
-
-    def __init__(self, config: ServerConfig) -> None:
-        self._config = config
-        self._sources: list[str] = []
-        self.translated: list[Translated] = []
-
-    def number(self, key: str, default: int) -> int:
-        value = self._config.integer(key, default)
-        origin = " ".join(self._config.origin(key).splitlines())
-        if self._config.integer(key, default + 1) != value and self._config.get(key):
-            origin = f"the server's default, as {origin} is not a whole number"
-        self._sources.append(f"{key} = {value}, from {origin}")
-        return max(value, 0)
-
-    def conclude(self, what: str, value: str) -> str:
-        """Records a translation, and gives its sources as YAML comments."""
-        sources, self._sources = tuple(self._sources), []
-        self.translated.append(Translated(what, value, sources))
-        return "\n".join(f"# {source}" for source in sources)
+    untranslated: tuple[Untranslated, ...] = ()
 
 
 def translate(config: ServerConfig, seed: int) -> Starter:
-    read, playerbots = _Reader(config), PlayerbotsSettings.of(config)
+    read = Translation(config)
+    playerbots = read.playerbots
+    counts, count_sources = _counts(read)
+    random_bots_on = any(counts.values()) and all(
+        playerbots.flag(name, True) for name in ("Enabled", "RandomBotAutologin")
+    )
+
+    era = ERAS[list(Era)[min(read.number("Expansion", 2), 2)]]
+    realm_sources = read.conclude("era", era.era)
+    cap = level_within(read.number("MaxPlayerLevel", MAX_LEVEL), era.level_cap)
+    realm_sources += read.conclude("level cap", str(cap))
+    # At the era's own cap it is left out, so that a later phase lifts it.
+    limit = [f"max_level: {cap}"] if cap < era.level_cap else []
+
+    shape, shape_sources = Shape(Levels(1, cap), {side: [] for side in Faction}, False), []
+    zones: list[str] = []
     if playerbots.is_present:
-        random_bots_on, pools = _translate_pools(read, playerbots)
-    else:
-        read.conclude("bots", "none, as no Playerbots configuration was found")
-        random_bots_on, pools = False, _pools(0, 0)
+        known = len(read.translated)
+        shape = translate_shape(read, era, cap)
+        shape_sources = [f"# {line}" for part in read.translated[known:] for line in part.sources]
+        zones = list(translate_zones(read, era))
+    queues = _queues(read, random_bots_on)
+    left = tuple(untranslated(config))
 
-    cap = _level(read.number("MaxPlayerLevel", MAX_LEVEL), MAX_LEVEL)
-    cap_sources = read.conclude("level cap", str(cap))
-    if not playerbots.is_present:
-        low, high = 1, cap
-    elif playerbots.flag("DisableRandomLevels", False):
-        low = high = _level(read.number(playerbots.key("RandombotStartingLevel"), 1), cap)
-    else:
-        high = _level(read.number(playerbots.key("RandomBotMaxLevel"), MAX_LEVEL), cap)
-        low = _level(read.number(playerbots.key("RandomBotMinLevel"), 1), high)
-    level_sources = read.conclude("bot levels", f"{low} to {high}")
+    sections = [
+        [
+            f"# yaml-language-server: $schema={SCHEMA_PATH}",
+            "#",
+            "# Edit, save, and run `realmctl diff` to see what would change.",
+            "version: 1",
+        ],
+        [*realm_sources, *_under("realm", f"era: {era.era}", *limit, f"seed: {seed} {_SEED}")],
+        _under(
+            "loader",
+            f"min_level: {shape.levels.low}",
+            f"max_level: {shape.levels.high}",
+            *["surplus: drain # a lower target logs bots out"] * shape.drains,
+        ),
+        [
+            _POOLS,
+            *[_STILL_ON] * random_bots_on,
+            *count_sources,
+            *shape_sources,
+            *_under("pools", *_pools(counts, shape, waiting=random_bots_on)),
+        ],
+        queues,
+        _under("zones", *zones) if zones else [],
+        [_FEATURES.format(level=shape.levels.high)],
+        ["# Not translated:", *(f"# - {each}" for each in left)] if left else [],
+    ]
+    yaml = "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+    return Starter(random_bots_on, tuple(read.translated), yaml, left)
 
-    yaml = f"""\
-# yaml-language-server: $schema={SCHEMA_PATH}
-#
-# Edit, save, and run `realmctl diff` to see what would change.
-version: 1
 
-{cap_sources}
-realm:
-  max_level: {cap}
-  seed: {seed} # the same files and seed always give the same characters
+_SEED = "# the same files and seed always give the same characters"
+_POOLS = (
+    "# How many bots are online. Persistent ones are kept for good; temporary ones are replaced."
+)
+_STILL_ON = """\
+# Playerbots' random bots are still on, so the targets are 0. To take their place, turn them off
+# and use the number beside each target."""
+_FEATURES = """\
+parties:
+  share: 0.3 # of the pool bots go about in parties
+  instances: true # and some of those visit dungeons
 
-{level_sources}
-loader:
-  min_level: {low}
-  max_level: {high}
+travel:
+  walk: true # no human sees a bot pop in or out
 
-# How many bots are online. Persistent ones are kept for good; temporary ones are replaced in time.
-{pools}
+guards:
+  max_irreversible: 0 # an edit that reverting can't undo waits for `realmctl approve`
 
 # A lethal hit leaves these characters with 1 HP.
 # protected: [Zaku]
 
 # Characters of your own design, beside the pools.
 # identities:
-#   Brannoc: {{race: dwarf, class: warrior, level: {high}}}
-"""
-    return Starter(random_bots_on, tuple(read.translated), yaml)
+#   Brannoc: {{race: dwarf, class: warrior, level: {level}}}"""
 
 
-def _translate_pools(read: _Reader, playerbots: PlayerbotsSettings) -> tuple[bool, str]:
-    """Whether the random bots are on, and the realm's `pools`."""
-    total = max(read.number(playerbots.key(f"{end}RandomBots"), 500) for end in ("Min", "Max"))
-    total_sources = read.conclude("bots", str(total))
+def _under(key: str, *lines: str) -> list[str]:
+    return [f"{key}:", *(f"  {line}" for line in lines)]
 
-    alliance_share = read.number(playerbots.key("RandomBotAllianceRatio"), 50)
-    shares = alliance_share + read.number(playerbots.key("RandomBotHordeRatio"), 50)
+
+def _counts(read: Translation) -> tuple[dict[Faction, int], list[str]]:
+    key = read.playerbots.key
+    if not read.playerbots.is_present:
+        read.conclude("bots", "none, as no Playerbots configuration was found")
+        return dict.fromkeys(Faction, 0), []
+    total = max(read.number(key(f"{end}RandomBots"), 500) for end in ("Min", "Max"))
+    sources = read.conclude("bots", str(total))
+
+    alliance_share = read.number(key("RandomBotAllianceRatio"), 50)
+    shares = alliance_share + read.number(key("RandomBotHordeRatio"), 50)
     alliance = round(total * alliance_share / shares) if shares else total // 2
     alliance, horde = (min(count, 2 * MAX_TARGET) for count in (alliance, total - alliance))
-    ratio_sources = read.conclude("factions", f"{alliance} Alliance, {horde} Horde")
-
-    sources, pools = f"{total_sources}\n{ratio_sources}", _pools(alliance, horde)
-    if not (total and all(playerbots.flag(n, True) for n in ("Enabled", "RandomBotAutologin"))):
-        return False, f"{sources}\n{pools}"
-    return True, (
-        f"{_pools(0, 0)}\n\n"
-        "# Playerbots' random bots are still on, so the targets above are 0. To take their\n"
-        "# place, turn them off and use these pools instead.\n"
-        f"{sources}\n\n{indent(pools, '# ')}"
-    )
+    sources += read.conclude("factions", f"{alliance} Alliance, {horde} Horde")
+    return {Faction.ALLIANCE: alliance, Faction.HORDE: horde}, sources
 
 
-def _level(value: int, top: int) -> int:
-    return min(max(value, 1), top)
+def _pools(counts: dict[Faction, int], shape: Shape, *, waiting: bool) -> Iterator[str]:
+    def pool(kind: str, count: int, fields: Iterable[str]) -> list[str]:
+        target = f"0 # {count}" if waiting and count else count
+        return _under(kind, f"target: {target}", *fields)
+
+    for faction, count in counts.items():
+        if (fields := shape.fields[faction]) is None:
+            yield f"# The server lets no character of the {faction} be made."
+            continue
+        # Random bots are never replaced, so they are persistent as far as one pool holds them.
+        rest = count - MAX_TARGET
+        yield from _under(
+            faction,
+            *pool("persistent", min(count, MAX_TARGET), fields),
+            *(pool("temporary", rest, fields) if rest > 0 else ["temporary: 0"]),
+        )
 
 
-def _pools(alliance: int, horde: int) -> str:
-    # Random bots are never replaced, so they are persistent as far as one pool holds them.
-    lines = ["pools:"]
-    for faction, count in (("alliance", alliance), ("horde", horde)):
-        kept = min(count, MAX_TARGET)
-        lines += [f"  {faction}:", f"    persistent: {kept}", f"    temporary: {count - kept}"]
-    return "\n".join(lines)
+def _queues(read: Translation, random_bots_on: bool) -> list[str]:
+    key = read.playerbots.key
+    wanted, sources = {"dungeon_finder": True, "battlegrounds": True}, []
+    if read.playerbots.is_present:
+        wanted["dungeon_finder"] = read.flag(key("RandomBotJoinLfg"), True)
+        wanted["battlegrounds"] = read.flag(key("RandomBotJoinBG"), True)
+        filled = ", ".join(name for name, is_on in wanted.items() if is_on) or "none"
+        sources = read.conclude("queues that bots fill", filled)
+    note = "# The random bots fill the queues while they are on. Afterwards, use the second value."
+    return [
+        "# Bots join a human who queues.",
+        *[note] * random_bots_on,
+        *sources,
+        *_under(
+            "queues",
+            *(
+                f"{name}: {'false # ' * random_bots_on}{str(is_on).lower()}"
+                for name, is_on in wanted.items()
+            ),
+        ),
+    ]

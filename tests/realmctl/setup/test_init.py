@@ -33,8 +33,7 @@ def native(**playerbots):
 
 
 def targets():
-    load("realm")
-    return [int(n) for n in re.findall(r"(?m)^    \w+: (\d+)$", REALM.read_text("utf-8"))]
+    return [pool.target for pool in load("realm").realm.pools.values()]
 
 
 def test_a_native_server_gives_working_settings():
@@ -56,8 +55,10 @@ def test_while_random_bots_run_the_translation_waits_in_comments():
     output = run().stdout
     assert targets() == [0, 0, 0, 0]
     assert "Beside them" in output and "In their place" in output
-    text = re.sub(r"(?m)^pools:\n(  .*\n)+", "", REALM.read_text("utf-8"))
-    write(REALM, re.sub(r"(?m)^# (?=pools:|protected:|identities:|  )", "", text))
+    assert not load("realm").realm.queues.battlegrounds
+    text = re.sub(r"(?m)^# (?=protected:|identities:|  )", "", REALM.read_text("utf-8"))
+    write(REALM, re.sub(r"(?:0|false) # (?=\d|true)", "", text))
+    assert load("realm").realm.queues.battlegrounds
     assert targets() == [200, 0, 100, 0]
 
 
