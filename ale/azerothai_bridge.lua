@@ -908,6 +908,75 @@ return armor
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("game.bot_orders", function()
+-- Tells Playerbots' orders from talk. Playerbots goes by a line's first words, in lower case only.
+
+local settings = require("base.settings")
+local set_of = require("base.tables").set_of
+
+local bot_orders = {}
+
+local function words(list)
+    local found = {}
+    for word in list:gmatch("[^ \n]+") do found[#found + 1] = word:gsub("_", " ") end
+    return set_of(found)
+end
+
+local ORDERS = words([[
+accept add_all_loot attack attackers aura autogear bank buff calc cancel cast castnc cdebug cheat co
+craft cs de debug destroy disperse dps drop emblems emote enter_vehicle equip flag flee focus_heal
+follow formation gb gbank ginvite give_leader glyph glyphs grind guild_demote guild_leave
+guild_promote guild_remove hire inv inventory invite items leave lfg ll logout loot_all los mail
+maintenance max_dps move_from_group nc nt open_items outfit pet position pull pvp_stats qi quests
+queue ra range release remove_glyph rep repair reputation reset revive roll rpg_do_quest rpg_status
+rti rtsc runaway save_mana sendmail share spell spells ss stance stats stay summon talents tame
+tank_attack target taxi teleport trainer ue unlock use wait_for_attack warning wipe wts
+]])
+-- These orders also begin everyday sentences: "who are you", "u there?", "do you mind".
+local TWO_FACED = words("b c chat d do drink e go help home log q r ready s t talk u who")
+local EVERYDAY = words([[
+a about alright are away can did does dumb good have here i idiot im in is it know like mad me my
+need noob ok okay please pls plz r real still stink stupid suck that the there this to u ur us wanna
+want was we with ya you your
+]])
+
+local function is_sentence(line)
+    if line:find("[a-z][?]+$") then return true end
+    for word in line:gmatch(" ([a-z]+)") do
+        if EVERYDAY[word] then return true end
+    end
+    return false
+end
+
+-- A link or a sum by itself offers a trade.
+local function is_offer(line)
+    return not line:gsub("|c.-|r", ""):gsub("[0-9]+[gsc]", ""):find("[^ ]")
+end
+
+-- "order"; "talk"; or "mistaken", for talk that Playerbots would take for an order.
+function bot_orders.judge(line)
+    local prefix = tostring(settings.playerbots("CommandPrefix"))
+    if prefix ~= "" then return line:sub(1, #prefix) == prefix and "order" or "talk" end
+    line = line:match("^ *(.*[^ ])") or ""
+    if line:find("^@") or line:find("^#[a-z] ") or line:find("\\\\", 1, true) or is_offer(line) then
+        return "order"
+    end
+    if line:find("^leave me ") then return "mistaken" end
+    local start
+    for word in line:gmatch("[^ ]+") do
+        start = start and start .. " " .. word or word
+        if ORDERS[start] then return "order" end
+        if TWO_FACED[start] then
+            return is_sentence((line:gsub("|c.-|r", ""))) and "mistaken" or "order"
+        end
+    end
+    return "talk"
+end
+
+return bot_orders
+end)
+
+---------------------------------------------------------------------------------------------------
 define("game.bots", function()
 -- Ownership, and when a bot is left alone.
 
@@ -986,6 +1055,7 @@ define("game.builds", function()
 
 local refusals = require("base.refusals")
 local shapes = require("base.shapes")
+local era = require("game.era")
 
 local expect, refuse = refusals.expect, refusals.refuse
 local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_list
@@ -1000,11 +1070,13 @@ end
 -- Playerbots uses some of these as array indexes, unchecked.
 local RANGES = {
     class = { 1, 11 }, level = { 1, 100 }, spec = { 0, 19 }, tab = { 0, 2 }, quality = { 0, 7 },
+    item_level = { 1, 1000 },
 }
 local LISTS = { skills = is_skill, spells = is_id, keep_items = is_id }
 
 function builds.check(build)
     expect(type(build) == "table", "`build` is an object")
+    era.check(build.era)
     for field, range in pairs(RANGES) do
         if build[field] ~= nil and not is_integer(build[field], range[1], range[2]) then
             refuse("invalid", "`%s` is a whole number from %d to %d", field, range[1], range[2])
@@ -1018,6 +1090,187 @@ function builds.check(build)
 end
 
 return builds
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.channels", function()
+-- Puts a line in humans' chat windows. It raises no chat hook, which is where Playerbots reads its
+-- orders, and no bot is sent it.
+
+local channels = { PARTY = 2, RAID = 3, GUILD = 4, WHISPER_ECHO = 9 }
+
+local UNIVERSAL = 0
+
+function channels.show(speaker, kind, words, readers)
+    for _, reader in ipairs(readers) do
+        speaker:SendChatMessageToPlayer(kind, UNIVERSAL, words, reader)
+    end
+end
+
+function channels.filter(players, wanted)
+    local found = {}
+    for _, player in ipairs(players) do
+        if wanted(player) then found[#found + 1] = player end
+    end
+    return found
+end
+
+-- In a raid, party chat reaches only the speaker's five.
+function channels.party_of(speaker, group)
+    return channels.filter(group:GetMembers(), function(member)
+        return speaker:IsInSameGroupWith(member)
+    end)
+end
+
+-- Playerbots makes small talk about any line that a bot is sent, until this tick ends.
+function channels.hush()
+    if RealmctlHush then RealmctlHush() end
+end
+
+return channels
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.comings", function()
+-- Logins and logouts that no human sees.
+
+local unpack = require("base.tables").unpack
+local landing = require("game.landing")
+local parties = require("game.parties")
+local refuse = require("base.refusals").refuse
+local sight = require("game.sight")
+local travel = require("game.travel")
+local walking = require("game.walking")
+local world = require("game.world")
+local runner = require("wire.runner")
+
+local comings = {}
+
+local LANDED_MS = 3000
+
+-- For the login hook. The server shows a newcomer to others a moment later, and by then it is gone.
+function comings.come_in(entry, player, walk)
+    local place = travel.place_of(player)
+    local spot = walk and sight.watcher_of(player) and travel.hidden_spot(entry, place, walk)
+    if not (spot and landing.begin(player, spot)) then return end
+    runner.after(LANDED_MS, function()
+        local arrived = world.present[entry.guid] == entry and world.look(entry)
+        local unmoved = arrived and world.is_near(arrived, spot[1], spot[2], spot[3], sight.yards())
+        if unmoved and not (entry.walk or entry.grouped) then
+            walking.go_to(entry, unpack(place, 2, 3))
+        end
+    end)
+end
+
+-- Refuses while it walks out of sight. One that can't get away is logged out where it stands.
+function comings.go_out(entry, player)
+    if not sight.watcher_of(player) then return end
+    parties.leave(entry)
+    if walking.get_away(entry) then refuse("busy", "%s is walking out of sight", entry.name) end
+end
+
+return comings
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.company", function()
+-- Reports what residents go through with humans: a meeting, time together, a boss, a kick.
+
+local clock = require("base.clock")
+local listen = require("base.log").listen
+local voices = require("game.voices")
+local world = require("game.world")
+local outbox = require("wire.outbox")
+local runner = require("wire.runner")
+
+local humans, present = world.humans, world.present
+
+local company = {}
+
+local LOOK_EVERY_MS, MEETING_YARDS, MEETINGS_APART_MS = 2000, 20, 1800000
+local KICKS = { [1] = true, [3] = true }
+local KILL_EVENTS = { 7, 58 } -- by a player, and by its pet
+
+local met_at = {} -- by pair of guids
+local looking, stop_hooks
+
+-- The guids of a group that has both a human and a resident in it.
+local function mixed_party(player)
+    local group, guids, has_human, has_voice = player:GetGroup(), {}, false, false
+    for _, member in ipairs(group and group:GetMembers() or {}) do
+        local guid = member:GetGUIDLow()
+        guids[#guids + 1] = guid
+        has_human, has_voice = has_human or humans[guid], has_voice or voices.has(guid)
+    end
+    return has_human and has_voice and guids or nil
+end
+
+local function on_kill(player, victim)
+    local entry = player and victim and present[player:GetGUIDLow()]
+    if not (entry and (entry.with_human or not entry.bot)) then return end
+    local party = (victim:IsDungeonBoss() or victim:IsWorldBoss()) and mixed_party(player)
+    if party then outbox.tell("boss", entry, player, { name = victim:GetName(), party = party }) end
+end
+
+-- Every kill in the world raises these hooks, so they are there only while they can matter.
+local function watch_kills(needed)
+    if needed and not stop_hooks then
+        stop_hooks = {}
+        for index, event in ipairs(KILL_EVENTS) do
+            stop_hooks[index] = listen(RegisterPlayerEvent, event, on_kill)
+        end
+    elseif stop_hooks and not needed then
+        for _, stop in ipairs(stop_hooks) do stop() end
+        stop_hooks = nil
+    end
+end
+
+local function note_meeting(guid, human_guid)
+    local entry, other, pair = present[guid], humans[human_guid], guid .. " " .. human_guid
+    if met_at[pair] or not (entry and other and entry.zone == other.zone) then return end
+    local bot, human = GetPlayerByGUID(guid), GetPlayerByGUID(human_guid)
+    if not (bot and human) or bot:IsInSameRaidWith(human) then return end
+    if world.is_near(bot, human:GetMapId(), human:GetX(), human:GetY(), MEETING_YARDS) then
+        met_at[pair] = clock.now
+        outbox.tell("met", entry, bot, { to = world.who(other, human) })
+    end
+end
+
+local function look_for_friends()
+    local friends = voices.friends()
+    looking = friends[1] ~= nil
+    if looking then runner.after(LOOK_EVERY_MS, look_for_friends) end
+    for _, pair in ipairs(friends) do note_meeting(pair[1], pair[2]) end
+end
+
+-- At each renewal of the lease. A roll call tells of every group that has a resident and a human.
+function company.review(roll_call)
+    local any = false
+    for guid, entry in pairs(humans) do
+        local player = GetPlayerByGUID(guid)
+        local party = player and mixed_party(player)
+        any = any or party ~= nil or not player
+        if party and roll_call then outbox.tell("company", entry, player, { party = party }) end
+    end
+    watch_kills(any)
+    for pair, at in pairs(met_at) do
+        if clock.now >= at + MEETINGS_APART_MS then met_at[pair] = nil end
+    end
+    if not looking then look_for_friends() end
+end
+
+function company.start()
+    -- ALE doesn't pass on who kicked, so the leader answers for it.
+    listen(RegisterGroupEvent, 3, function(group, guid, method)
+        local entry = KICKS[method] and present[GetGUIDLow(guid)]
+        local leader = entry and humans[GetGUIDLow(group:GetLeaderGUID())]
+        if leader and voices.has(entry.guid) then
+            outbox.tell("kicked", entry, nil, { to = world.who(leader) })
+        end
+    end)
+end
+
+return company
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -1053,23 +1306,33 @@ local STRATEGIES = {
     town = set_of({ "rpg", "pvp", "mount" }),
     tavern = set_of({ "stay", "pvp" }),
     rest = set_of({ "stay", "pvp" }),
+    dungeon = set_of({ "grind", "move random" }),
     paused = set_of({ "stay" }),
 }
+-- In place of its intent's. A bot that is told to `stay` stops any walk that it is sent on.
+local WALKING, FOLLOWING = {}, set_of({ "follow", "pvp", "mount" })
 local STARTS_FIGHTS = set_of({ "grind", "pvp" })
 
 function conduct.is_intent(intent)
     return STRATEGIES[intent] ~= nil
 end
 
-local function wants(wanted, strategy)
-    return STRATEGIES[wanted.intent][strategy] == true
-        and (wanted.aggressive or not STARTS_FIGHTS[strategy])
+local function leader_of(entry)
+    return entry.party and entry.party.leader ~= entry and entry.party.leader
 end
 
-local function lost_strategies(wanted, ai)
+local function wants(entry, strategy)
+    local wanted = entry.conduct
+    local strategies = entry.walk and WALKING or leader_of(entry) and FOLLOWING
+        or STRATEGIES[wanted.intent]
+    return strategies[strategy] == true
+        and (wanted.aggressive or wanted.intent == "dungeon" or not STARTS_FIGHTS[strategy])
+end
+
+local function lost_strategies(entry, ai)
     local changes = {}
     for _, strategy in ipairs(MANAGED) do
-        local on = wants(wanted, strategy)
+        local on = wants(entry, strategy)
         if ai:HasStrategy(strategy, NON_COMBAT) ~= on then
             changes[#changes + 1] = (on and "+" or "-") .. strategy
         end
@@ -1078,17 +1341,17 @@ local function lost_strategies(wanted, ai)
 end
 
 -- Returns whether the bot has its strategies now.
-local function set_strategies(wanted, ai)
-    local changes = lost_strategies(wanted, ai)
+local function set_strategies(entry, ai)
+    local changes = lost_strategies(entry, ai)
     if ai:HasStrategy("passive", COMBAT) then ai:ChangeStrategy("-passive", COMBAT) end
     if not changes then return true end
     ai:ChangeStrategy(changes, NON_COMBAT)
-    return not lost_strategies(wanted, ai)
+    return not lost_strategies(entry, ai)
 end
 
 function conduct.reset_strategies(entry, ai)
     ai:ResetStrategies()
-    if entry.conduct then set_strategies(entry.conduct, ai) end
+    if entry.conduct then set_strategies(entry, ai) end
 end
 
 local function use_spell(player, spell)
@@ -1099,7 +1362,7 @@ end
 -- Playerbots dismounts for a fight, and mounts again by itself.
 local function saddle(wanted, player)
     if player:IsFlying() then return end
-    if wanted.mount or not wants(wanted, "mount") then player:Dismount() end
+    if wanted.mount or not STRATEGIES[wanted.intent].mount then player:Dismount() end
     if wanted.mount then use_spell(player, wanted.mount) end
 end
 
@@ -1116,8 +1379,16 @@ local function equip_for_walk(entry, player)
     if not (entry.setting_out or entry.conduct.companion) then return end
     if bots.occupation(entry, player) then return end
     accompany(entry, player)
-    if entry.setting_out then saddle(entry.conduct, player) end
+    -- A follower mounts when its leader does.
+    if entry.setting_out and not leader_of(entry) then saddle(entry.conduct, player) end
     entry.setting_out = false
+end
+
+-- Playerbots follows a master, and takes none from a group of bots by itself.
+local function follow_leader(entry, ai)
+    local head = leader_of(entry)
+    local leader = head and GetPlayerByGUID(head.guid)
+    if leader and not ai:GetMaster() then ai:SetMaster(leader) end
 end
 
 -- Keeps a directed bot to its conduct, and tells realmctl of what only it can put right.
@@ -1126,7 +1397,7 @@ function conduct.tend(entry)
     local ai = player and player:GetBotAI()
     if not ai then return end
     if entry.with_human then return escort.serve(entry, player, ai) end
-    if entry.in_instance then return end
+    if entry.in_instance and not entry.party then return end
     if escort.release(entry, player, ai) then
         -- Playerbots has its own answer to a parting, which comes in the bot's next few turns.
         for _, delay in ipairs(SECOND_LOOKS_MS) do
@@ -1135,9 +1406,10 @@ function conduct.tend(entry)
             end)
         end
     end
-    local settled = set_strategies(entry.conduct, ai)
+    follow_leader(entry, ai)
+    local settled = set_strategies(entry, ai)
     local astray = entry.post and entry.zone ~= entry.post
-        and not (entry.dead or entry.in_transit)
+        and not (entry.dead or entry.in_transit or entry.walk or leader_of(entry))
     -- Each trouble is told once, or realmctl's answer to it would start a loop.
     if astray or not (settled or entry.stubborn) then
         outbox.tell("unsettled", entry, player)
@@ -1161,7 +1433,8 @@ local function raise_ghosts()
         local entry = present[guid]
         local player = entry and entry.conduct and world.look(entry)
         if player or not (entry and entry.conduct) then ghosts[guid] = nil end
-        if player and entry.dead and not (entry.with_human or entry.in_instance) then
+        if player and entry.dead
+            and not (entry.with_human or entry.in_instance and not entry.party) then
             player:ResurrectPlayer(1, false)
         end
     end
@@ -1188,6 +1461,7 @@ define("game.dumps", function()
 local files = require("base.files")
 local refuse = require("base.refusals").refuse
 local text = require("base.text")
+local names = require("game.names")
 local BOOT = require("version").BOOT
 local runner = require("wire.runner")
 
@@ -1216,7 +1490,7 @@ function dumps.remove_all()
 end
 
 -- Returns the path of a file that lasts until the command has read it.
-function dumps.write(name, dump)
+local function write(name, dump)
     local key = text.fold(name)
     if paths[key] then refuse("present", "%s is being created already", name) end
     local path = dump_path()
@@ -1227,7 +1501,106 @@ function dumps.write(name, dump)
     return path
 end
 
+-- A restore's steps are sent to whichever boot asks, and hold only for the one that was seen.
+function dumps.require_boot(op)
+    if op.boot ~= nil and op.boot ~= BOOT then refuse("expired", "it was for an earlier boot") end
+end
+
+function dumps.load(op, dump)
+    if names.is_refused(op.name) then
+        refuse("forbidden", "the server reserves the name %s", op.name)
+    end
+    RunCommand(format("pdump load %s %s %s", write(op.name, dump), op.account, op.name))
+end
+
 return dumps
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.era", function()
+-- Holds a bot to an earlier era. Playerbots knows only the last one, so what it teaches too early
+-- is taken back at once. What the bot had before stays. Without limits, each is the plain call.
+
+local expect = require("base.refusals").expect
+local shapes = require("base.shapes")
+local training = require("game.training")
+
+local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_list
+
+local era = {}
+
+local NO_XP_GAIN = 0x02000000
+local PROFESSIONS = { 129, 164, 165, 171, 182, 185, 186, 197, 202, 333, 356, 393, 755, 773 }
+-- A trainer teaches the next rank from 25 points below the limit.
+local RANK, SHORT_OF_NEXT_RANK = 75, 26
+
+local function is_spell_and_level(pair)
+    return is_list(pair, is_id) and #pair == 2
+end
+
+function era.check(limits)
+    expect(limits == nil or type(limits) == "table" and is_integer(limits.level, 1, 100)
+        and is_integer(limits.skill, RANK, 450) and is_list(limits.not_before, is_spell_and_level)
+        and is_list(limits.mounts, is_spell_and_level), "`era` is malformed")
+end
+
+local function without_early_spells(player, factory, limits, teach)
+    local level, early = player:GetLevel(), {}
+    for _, pair in ipairs(limits and limits.not_before or {}) do
+        if pair[2] > level and not player:HasSpell(pair[1]) then early[#early + 1] = pair[1] end
+    end
+    local ok, problem = pcall(teach, player, factory)
+    for _, spell in ipairs(early) do
+        if player:HasSpell(spell) then player:RemoveSpell(spell) end
+    end
+    if not ok then error(problem, 0) end
+end
+
+function era.raise_class_skills(player, factory, limits)
+    without_early_spells(player, factory, limits, training.raise_class_skills)
+end
+
+-- Unlearning a profession's rank would set the skill back to 1, so the trainers are kept from
+-- offering it instead.
+function era.visit_trainers(player, factory, limits)
+    local lowered = {}
+    local function set(id, value)
+        training.set_skill(player, id, math.floor(limits.skill / RANK), value, limits.skill)
+    end
+    for _, id in ipairs(limits and PROFESSIONS or {}) do
+        local value, safe = player:GetPureSkillValue(id), limits.skill - SHORT_OF_NEXT_RANK
+        if value > safe and player:GetPureMaxSkillValue(id) == limits.skill then
+            lowered[id] = value
+            set(id, safe)
+        end
+    end
+    local ok, problem =
+        pcall(without_early_spells, player, factory, limits, training.visit_trainers)
+    for id, value in pairs(lowered) do set(id, value) end
+    if not ok then error(problem, 0) end
+end
+
+function era.teach_mounts(player, factory, limits)
+    if not limits then return factory:InitMounts() end
+    for _, pair in ipairs(limits.mounts) do
+        if pair[2] <= player:GetLevel() and not player:HasSpell(pair[1]) then
+            player:LearnSpell(pair[1])
+        end
+    end
+end
+
+-- For a server whose own MaxPlayerLevel is higher. Every login clears the flag.
+function era.hold_at_cap(entry, player, limits)
+    local capped = limits ~= nil and player:GetLevel() >= limits.level
+    if capped then
+        player:SetPlayerFlag(NO_XP_GAIN)
+    elseif entry.capped then
+        player:RemovePlayerFlag(NO_XP_GAIN)
+    end
+    entry.capped = capped
+end
+
+return era
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -1287,6 +1660,101 @@ return escort
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("game.gear", function()
+-- Gear up to an item level, and what goes with it: enchants, gems, glyphs and attunements.
+
+local settings = require("base.settings")
+local set_of = require("base.tables").set_of
+local kit = require("game.kit")
+
+local gear = {}
+
+local LAST_WORN_SLOT, UNCOMMON, RARE, LEGENDARY = 17, 2, 3, 5
+local NO_XP_GAIN = 0x02000000
+local STOCK_ATTUNEMENTS = "10279,10277,10282,10283,10284,10285,10296,10297,10298,11481,11482,"
+    .. "11488,11490,11492,10901,10888,10445,10985"
+
+local function quality_of(wanted)
+    -- With no quality, the factory takes the server's limits in place of ours.
+    if wanted.item_level and (wanted.quality or 0) == 0 then
+        return tonumber(settings.playerbots("RandomGearQualityLimit")) or RARE
+    end
+    return wanted.quality or 0
+end
+
+-- Playerbots' limit is on a score: the item level, and a tenth more for each grade of quality.
+local function factory(player, wanted, grade)
+    local quality = quality_of(wanted)
+    if not wanted.item_level then
+        return CreatePlayerbotFactory(player, player:GetLevel(), quality)
+    end
+    local score = math.floor(wanted.item_level * 1.1 ^ math.min(grade or quality, LEGENDARY) + 0.001)
+    return CreatePlayerbotFactory(player, player:GetLevel(), quality, score)
+end
+
+local function worn_guids(player)
+    local guids = {}
+    for slot = 0, LAST_WORN_SLOT do
+        local item = player:GetEquippedItemBySlot(slot)
+        if item then guids[item:GetGUIDLow()] = true end
+    end
+    return guids
+end
+
+local function drop_new_above(player, item_level, its_own)
+    local dropped = false
+    for slot = 0, LAST_WORN_SLOT do
+        local item = player:GetEquippedItemBySlot(slot)
+        if item and not its_own[item:GetGUIDLow()] and item:GetItemLevel() > item_level then
+            player:RemoveItem(item, item:GetCount())
+            dropped = true
+        end
+    end
+    return dropped
+end
+
+-- Calls `choose` with a factory. A score lets through lesser items of a higher level, so those
+-- are taken back, and their slots filled again under a lower one. What it wore before is kept.
+function gear.dress(player, wanted, choose)
+    local its_own = wanted.item_level and worn_guids(player)
+    choose(factory(player, wanted))
+    if not its_own then return end
+    for grade = math.min(quality_of(wanted), LEGENDARY) - 1, UNCOMMON, -1 do
+        if not drop_new_above(player, wanted.item_level, its_own) then return end
+        kit.mend(player, factory(player, wanted, grade), kit.inspect(player), true)
+    end
+end
+
+-- The server would crash on a quest that its world database lacks.
+local function can_attune()
+    local listed = tostring(settings.playerbots("AttunementQuests"))
+    for id in (listed == "" and STOCK_ATTUNEMENTS or listed):gmatch("[0-9]+") do
+        if not GetQuest(tonumber(id)) then return false end
+    end
+    return true
+end
+
+-- Their experience could take it to the last level, and a Realm First with it.
+local function attune(player, maker, fixed_level)
+    player:SetPlayerFlag(NO_XP_GAIN)
+    maker:InitAttunementQuests()
+    if not fixed_level then player:RemovePlayerFlag(NO_XP_GAIN) end
+end
+
+-- Returns whether any was wanted.
+function gear.add_extras(player, wanted)
+    if not (wanted.extras and wanted.extras[1]) then return false end
+    local extras, maker = set_of(wanted.extras), factory(player, wanted)
+    if extras.enchants then maker:ApplyEnchantAndGems() end
+    if extras.glyphs then maker:InitGlyphs(false) end
+    if extras.attunements and can_attune() then attune(player, maker, wanted.fixed_level) end
+    return true
+end
+
+return gear
+end)
+
+---------------------------------------------------------------------------------------------------
 define("game.groups", function()
 -- Reports changes to groups that have a human in them.
 
@@ -1334,13 +1802,18 @@ end)
 
 ---------------------------------------------------------------------------------------------------
 define("game.guilds", function()
--- Keeps our bots out of Playerbots' random guilds.
+-- Our bots' guilds, and how they are kept out of Playerbots' random ones.
 --
 -- Its manager puts every bot that it logs in into one, or founds one for it, unless the bot has a
 -- guild. So until the manager has it, a bot of ours seems to have one. Nothing saves that field.
 
+local refusals = require("base.refusals")
 local settings = require("base.settings")
+local shapes = require("base.shapes")
+local text = require("base.text")
 local world = require("game.world")
+
+local expect, refuse = refusals.expect, refusals.refuse
 
 local guilds = {}
 
@@ -1360,6 +1833,42 @@ function guilds.unshield(entry, player)
     if entry.lacked_tabard then player:RemoveItem(TABARD, 1) end
 end
 
+function guilds.named(op)
+    expect(type(op.guild) == "string", "`guild` is a guild's name")
+    return GetGuildByName(op.guild)
+        or refuse("failed", "there is no guild %s; found it in the game first", op.guild)
+end
+
+local function is_master(master)
+    return type(master) == "table" and shapes.is_id(master.guid) and text.is_name(master.name)
+end
+
+-- The operation's guild, if one of the bots that it names still leads it.
+function guilds.led_by_ours(op)
+    expect(shapes.is_list(op.masters, is_master), "`masters` is a list of guids with their names")
+    local guild = guilds.named(op)
+    local leader = GetGUIDLow(guild:GetLeaderGUID())
+    for _, master in ipairs(op.masters) do
+        if master.guid == leader then return guild, leader end
+    end
+    refuse("busy", "%s has another leader now", op.guild)
+end
+
+-- When its last member leaves, a guild is gone, and its bank with it.
+function guilds.leave(entry, player)
+    local old = player:GetGuild()
+    if not old then return end
+    if old:GetMemberCount() == 1 and tostring(old:GetTotalBankMoney()) ~= "0" then
+        refuse("failed", "%s is the last member of %s, which has money in its bank; disband it "
+            .. "in the game first", entry.name, old:GetName())
+    end
+    old:DeleteMember(player)
+end
+
+function guilds.standing(entry, player)
+    return { who = world.who(entry, player), rank = player:GetGuildRank() }
+end
+
 return guilds
 end)
 
@@ -1368,6 +1877,7 @@ define("game.invitations", function()
 -- Who may invite a bot to a group.
 
 local text = require("base.text")
+local voices = require("game.voices")
 local world = require("game.world")
 
 local invitations = {}
@@ -1381,19 +1891,25 @@ local function welcomes(entry, player)
         or policy == "guild" and entry.guild ~= 0 and entry.guild == player:GetGuildId()
 end
 
-local function declines(key, other)
-    local entry = reserved[key]
-    if not (entry and other) then return false end
+local function is_reserved_from(name, other)
+    local entry = reserved[text.fold(name)]
+    if not entry then return false end
     world.look(entry)
-    if welcomes(entry, other) then return false end
-    other:SendBroadcastMessage(entry.name .. " declines your group invitation.")
+    return not welcomes(entry, other)
+end
+
+local function declines(name, other)
+    if not other then return false end
+    local bot, entry = GetPlayerByName(name), reserved[text.fold(name)]
+    if not (is_reserved_from(name, other) or bot and voices.shuns(bot, other)) then return false end
+    local shown = entry and entry.name or bot:GetName()
+    other:SendBroadcastMessage(shown .. " declines your group invitation.")
     return true
 end
 
 -- Anyone can whisper `invite` to a bot, and then it is the bot that invites.
 local function may_invite(inviter, name)
-    return not (declines(text.fold(name), inviter)
-        or declines(text.fold(inviter:GetName()), GetPlayerByName(name)))
+    return not (declines(name, inviter) or declines(inviter:GetName(), GetPlayerByName(name)))
 end
 
 -- There are other ways into a group, and a guildmate can leave a bot with strangers.
@@ -1408,11 +1924,12 @@ end
 -- other scripts. So the handler is there only while it is needed.
 local function on_invite(_, inviter, name)
     local ok, allowed = pcall(may_invite, inviter, name)
+    if ok and allowed and invitations.make_free then pcall(invitations.make_free, inviter, name) end
     return not ok or allowed
 end
 
 function invitations.vet()
-    local needed = next(reserved) ~= nil
+    local needed = next(reserved) ~= nil or voices.any_grudge() or invitations.make_free
     if needed and not stop_vetting then
         stop_vetting = RegisterPlayerEvent(55, on_invite)
     elseif stop_vetting and not needed then
@@ -1470,8 +1987,8 @@ end
 
 -- The factory can't fill single slots: it also swaps good items into the bags for new ones.
 -- Those swaps are undone. Its second argument, if true, would destroy all that is worn.
-function kit.mend(player, factory, found)
-    factory:InitEquipment(not found.unusable, false)
+function kit.mend(player, factory, found, thoroughly)
+    factory:InitEquipment(not (thoroughly or found.unusable), false)
     -- All the new items go first: one can be a copy of a unique item from another slot.
     local displaced = {}
     for slot, guid in pairs(found.fine) do displaced[slot] = vacate(player, slot, guid) end
@@ -1573,21 +2090,20 @@ define("game.listeners", function()
 -- The hooks that report what happens in the world.
 
 local log = require("base.log")
-local text = require("base.text")
 local armor = require("game.armor")
+local company = require("game.company")
 local conduct = require("game.conduct")
 local groups = require("game.groups")
 local logins = require("game.logins")
+local talk = require("game.talk")
 local upkeep = require("game.upkeep")
 local world = require("game.world")
 local outbox = require("wire.outbox")
 
 local listen, safely = log.listen, log.safely
-local armored, humans, loading, present = world.armored, world.humans, world.loading, world.present
+local armored, loading, present = world.armored, world.loading, world.present
 
 local listeners = {}
-
-local MAX_CHAT_BYTES, EARSHOT_YARDS, MAX_NEAR = 512, 40, 50
 
 -- Some hooks fire before a login and after a logout, when the player is not present.
 local function on_player(event, handler)
@@ -1670,30 +2186,15 @@ function listeners.start()
         outbox.tell("resurrect", entry, player)
     end)
 
-    on_player(18, function(entry, player, words)
-        if entry.bot then return end
-        local near = {}
-        for _, other in ipairs(player:GetPlayersInRange(EARSHOT_YARDS)) do
-            local guid = other:GetGUIDLow()
-            if #near < MAX_NEAR and not humans[guid] then near[#near + 1] = guid end
-        end
-        outbox.tell("chat", entry, player,
-            { text = text.shorten(words, MAX_CHAT_BYTES), near = near })
-    end)
-    on_player(19, function(entry, player, words, _, _, receiver)
-        local to = present[receiver:GetGUIDLow()]
-        if to and not (entry.bot and to.bot) then
-            outbox.tell("whisper", entry, player,
-                { text = text.shorten(words, MAX_CHAT_BYTES), to = world.who(to, receiver) })
-        end
-    end)
-
     for event, joined in pairs({ [1] = true, [3] = false }) do
         listen(RegisterGroupEvent, event, function(group, guid)
             groups.note(group, GetGUIDLow(guid), joined)
         end)
     end
     listen(RegisterGroupEvent, 5, function(group) groups.note(group, 0, false) end)
+
+    talk.start()
+    company.start()
 
     listen(RegisterServerEvent, 14, function() outbox.emit("startup", {}) end)
     listen(RegisterServerEvent, 25, function(zone, state, grade)
@@ -1711,6 +2212,7 @@ define("game.logins", function()
 -- Logins that are under way, and those that must not start.
 
 local bots = require("game.bots")
+local comings = require("game.comings")
 local guilds = require("game.guilds")
 local world = require("game.world")
 local runner = require("wire.runner")
@@ -1735,6 +2237,7 @@ function logins.welcome(entry, player)
     if target and entry.bot then
         entry.ours = bots.matches(entry, target)
         guilds.shield(entry, player)
+        if entry.ours then comings.come_in(entry, player, target.walk) end
     end
 end
 
@@ -1797,6 +2300,183 @@ function names.is_refused(name)
 end
 
 return names
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.parties", function()
+-- Parties of our bots. realmctl says who is in one and moves its leader; this keeps it together.
+
+local clock = require("base.clock")
+local is_refusal = require("base.refusals").is_refusal
+local round = require("base.round")
+local text = require("base.text")
+local unpack = require("base.tables").unpack
+local conduct = require("game.conduct")
+local invitations = require("game.invitations")
+local travel = require("game.travel")
+local walking = require("game.walking")
+local world = require("game.world")
+local outbox = require("wire.outbox")
+
+local humans, present = world.humans, world.present
+
+local parties = {}
+
+local TEND_MS, MAX_TENDED = 4000, 20
+local TOGETHER_YARDS = 80
+local MEET_MS, HIDE_MS = 180000, 120000
+-- realmctl ends a party. This is for when it is not there to.
+local OVERTIME_MS = 600000
+
+local led_by = {} -- the leader's guid: { leader, members, walk, meet_by, ends_at }
+
+local function reach(entry)
+    return present[entry.guid] == entry and world.look(entry) or nil
+end
+
+-- Unless it has become a human's, or one of the queues'.
+local function group_of(party)
+    for _, entry in ipairs(party.members) do
+        local player = reach(entry)
+        local group = player and player:GetGroup()
+        if group and group:IsLeader(GetPlayerGUID(party.leader.guid)) then
+            return not (entry.with_human or group:IsLFGGroup() or group:IsBGGroup()) and group
+        end
+    end
+end
+
+local function free(entry)
+    entry.party, entry.post, entry.apart_since = nil, nil, nil
+    local player = reach(entry)
+    local ai = player and player:GetBotAI()
+    local master = ai and ai:GetMaster()
+    if master and not humans[master:GetGUIDLow()] then ai:SetMaster() end
+    if present[entry.guid] ~= entry then return end
+    conduct.tend(entry)
+    outbox.tell("party", entry, player)
+end
+
+local function dissolve(party)
+    local group = group_of(party)
+    if group then group:Disband() end
+    led_by[party.leader.guid] = nil
+    if next(led_by) == nil then invitations.make_free = nil end
+    for _, entry in ipairs(party.members) do free(entry) end
+end
+
+-- Harmless for a bot that is in no party.
+function parties.leave(entry)
+    local party = entry.party
+    if not party then return end
+    if entry == party.leader or #party.members <= 2 then return dissolve(party) end
+    local group, guid = group_of(party), GetPlayerGUID(entry.guid)
+    if group and group:IsMember(guid) then group:RemoveMember(guid) end
+    for place = #party.members, 1, -1 do
+        if party.members[place] == entry then table.remove(party.members, place) end
+    end
+    free(entry)
+end
+
+-- The core turns down an invitation to anyone in a group, but only after it has asked the scripts.
+local function make_free(inviter, name)
+    local invited = humans[inviter:GetGUIDLow()] and GetPlayerByName(name)
+    local entry = invited and present[invited:GetGUIDLow()]
+    if not (entry and entry.party and entry.key == text.fold(name)) then return end
+    local group = inviter:GetGroup()
+    local can_join = invited:GetTeam() == inviter:GetTeam() and not (group and group:IsFull())
+    if can_join then parties.leave(entry) end
+end
+
+local function is_with(player, place)
+    return world.is_near(player, place[1], place[2], place[3], TOGETHER_YARDS)
+end
+
+-- Playerbots follows only what is near. Returns false if the server won't let it come.
+local function bring(entry, player, place)
+    entry.apart_since = entry.apart_since or clock.now
+    local trip = {
+        point = place, walk = entry.party.walk, in_sight = clock.now > entry.apart_since + HIDE_MS,
+    }
+    local ok, outcome = pcall(travel.begin, entry, player, trip)
+    if ok and not outcome then walking.go_to(entry, unpack(place, 2, 3)) end
+    if not (ok or is_refusal(outcome)) then error(outcome, 0) end
+    return ok or outcome.code == "busy"
+end
+
+local function keep_up(entry, leader, place)
+    local player = world.look(entry)
+    if not player then return true end
+    if is_with(player, place) then
+        entry.apart_since = nil
+        if entry.walk then
+            walking.stop(entry)
+            conduct.tend(entry)
+        end
+        return true
+    end
+    -- When its leader has woken outside, realmctl brings it out.
+    local must_wait = entry.dead or entry.fighting or entry.in_transit or entry.arriving
+        or entry.in_instance and not leader.in_instance or entry.walk and entry.walk.goal
+    return must_wait or bring(entry, player, place)
+end
+
+local function is_paused(entry)
+    return entry.conduct and entry.conduct.intent == "paused"
+end
+
+function parties.tend(party)
+    local head = party.leader
+    if present[head.guid] ~= head or clock.now > party.ends_at or is_paused(head) then
+        return dissolve(party)
+    end
+    local leader = world.look(head)
+    if not leader then return end
+    local group = leader:GetGroup()
+    if head.with_human or not (group and group:IsLeader(GetPlayerGUID(head.guid))) then
+        return dissolve(party)
+    end
+    local stands = not (head.dead or head.in_transit or head.arriving or leader:IsFlying())
+    local place = stands and travel.place_of(leader)
+    for index = 2, #party.members do
+        local entry = party.members[index]
+        local stays = present[entry.guid] == entry and not is_paused(entry)
+            and group:IsMember(GetPlayerGUID(entry.guid))
+        -- One at a time, since this can free the group.
+        if not stays or place and not keep_up(entry, head, place) then
+            return parties.leave(entry)
+        end
+    end
+end
+
+-- The first of the entries leads, and all are in its group.
+function parties.found(members, walk, lasts_ms)
+    local party = {
+        leader = members[1], members = members, walk = walk,
+        meet_by = clock.now + MEET_MS, ends_at = clock.now + lasts_ms + OVERTIME_MS,
+    }
+    led_by[party.leader.guid] = party
+    invitations.make_free = make_free
+    for _, entry in ipairs(members) do entry.party = party end
+    for _, entry in ipairs(members) do
+        conduct.tend(entry)
+        outbox.tell("party", entry)
+    end
+    parties.tend(party)
+end
+
+-- Whoever is late follows later.
+function parties.has_met(party, leader)
+    local place = travel.place_of(leader)
+    for _, entry in ipairs(clock.now < party.meet_by and party.members or {}) do
+        local player = reach(entry)
+        if not (player and is_with(player, place)) then return false end
+    end
+    return true
+end
+
+parties.work = round.new(led_by, TEND_MS, MAX_TENDED, parties.tend)
+
+return parties
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -1903,6 +2583,265 @@ return purse
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("game.sight", function()
+-- What humans can see of the open world.
+
+local clock = require("base.clock")
+local world = require("game.world")
+
+local max, sqrt = math.max, math.sqrt
+
+local sight = {}
+
+-- The margin covers a rider's way between a look and the teleport that follows it.
+local DEFAULT_YARDS, MARGIN_YARDS = 100, 20
+
+local eyes, range, looked_at
+
+local function look()
+    if looked_at == clock.now then return end
+    eyes, looked_at = {}, clock.now
+    local set = tonumber(GetConfigValue("Visibility.Distance.Continents"))
+    range = max(set or DEFAULT_YARDS, DEFAULT_YARDS) + MARGIN_YARDS
+    for guid in pairs(world.humans) do
+        local human = GetPlayerByGUID(guid)
+        if human and human:GetInstanceId() == 0 then
+            local map = human:GetMapId()
+            eyes[map] = eyes[map] or {}
+            table.insert(eyes[map], { human:GetX(), human:GetY() })
+        end
+    end
+end
+
+function sight.yards()
+    look()
+    return range
+end
+
+-- Where the nearest human stands who could see this place from `beyond` yards further off.
+function sight.watcher(map, x, y, beyond)
+    look()
+    local nearest, least = nil, range + (beyond or 0)
+    for _, eye in ipairs(eyes[map] or {}) do
+        local yards = sqrt((eye[1] - x) ^ 2 + (eye[2] - y) ^ 2)
+        if yards <= least then nearest, least = eye, yards end
+    end
+    return nearest
+end
+
+function sight.watcher_of(player, beyond)
+    return sight.watcher(player:GetMapId(), player:GetX(), player:GetY(), beyond)
+end
+
+return sight
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.summoned", function()
+-- The bots that a summons has put in a human's group. Each is held until it is out of that group,
+-- so that a lost connection does not cost the human the raid.
+
+local clock = require("base.clock")
+local refusals = require("base.refusals")
+local is_id = require("base.shapes").is_id
+local text = require("base.text")
+local landing = require("game.landing")
+local world = require("game.world")
+local outbox = require("wire.outbox")
+local runner = require("wire.runner")
+
+local expect, refuse = refusals.expect, refusals.refuse
+local present = world.present
+
+local summoned = {}
+
+local LOOK_MS, WAIT_FOR_RETURN_MS = 2000, 600000
+
+local held, watching = {}, false -- guid: the entry, whose `team` is { name, human, alone_since }
+
+function summoned.check(op)
+    expect(type(op.team) == "string", "`team` is a team's name")
+    expect(type(op.human) == "table" and is_id(op.human.guid) and text.is_name(op.human.name),
+        "`human` needs a guid and a name")
+end
+
+function summoned.is_with(player, human_guid)
+    local group = player:GetGroup()
+    return group ~= nil and group:IsMember(GetPlayerGUID(human_guid))
+end
+
+function summoned.release(entry, player)
+    held[entry.guid], entry.team = nil, nil
+    outbox.tell("unsettled", entry, player)
+end
+
+local function look_after(entry)
+    local player, team = world.look(entry), entry.team
+    if not player then return end
+    team.alone_since = not entry.with_human and (team.alone_since or clock.now) or nil
+    local deserted = team.alone_since and clock.now >= team.alone_since + WAIT_FOR_RETURN_MS
+    if summoned.is_with(player, team.human) and not deserted then return end
+    -- In an instance nothing else would take it out of a group of bots.
+    if not entry.with_human then player:RemoveFromGroup() end
+    summoned.release(entry, player)
+end
+
+local function watch()
+    watching = next(held) ~= nil
+    if watching then runner.after(LOOK_MS, watch) end
+    for guid, entry in pairs(held) do
+        if present[guid] == entry then look_after(entry) else held[guid] = nil end
+    end
+end
+
+function summoned.hold(entry, player, op)
+    held[entry.guid], entry.team = entry, { name = op.team, human = op.human.guid }
+    outbox.tell("unsettled", entry, player)
+    if not watching then watch() end
+end
+
+-- Answers the operation with what `on_arrival` gives for the bot.
+function summoned.carry(op, entry, player, point, on_arrival)
+    if entry.dead then player:ResurrectPlayer(1, false) end
+    local has_landed = landing.begin(player, point, op.stand)
+        or refuse("failed", "the server refused to move %s there", entry.name)
+    entry.arriving = op
+    runner.after(runner.WAIT_MS, function()
+        if entry.arriving == op then entry.arriving = nil end
+    end)
+    return runner.wait(op, function()
+        if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
+        local arrived = GetPlayerByGUID(entry.guid)
+        if not (arrived and has_landed(arrived)) then return end
+        entry.arriving = nil
+        return on_arrival(world.look(entry, arrived))
+    end, entry.name .. " did not arrive")
+end
+
+return summoned
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.talk", function()
+-- Reports what humans say, and keeps Playerbots from answering where a resident will.
+
+local log = require("base.log")
+local text = require("base.text")
+local bot_orders = require("game.bot_orders")
+local channels = require("game.channels")
+local voices = require("game.voices")
+local world = require("game.world")
+local link = require("wire.link")
+local outbox = require("wire.outbox")
+
+local humans, present = world.humans, world.present
+
+local talk = {}
+
+local MAX_CHAT_BYTES, EARSHOT_YARDS, MAX_NEAR = 512, 40, 50
+local GAME_MASTER = 2
+-- By chat type; a leader's words have types of their own.
+local GROUP_CHANNELS = { [2] = "party", [51] = "party", [3] = "raid", [39] = "raid" }
+
+local function party_of(player)
+    local group, guids = player:GetGroup(), {}
+    for _, member in ipairs(group and group:GetMembers() or {}) do
+        guids[#guids + 1] = member:GetGUIDLow()
+    end
+    return guids[1] and guids
+end
+
+-- Those who are named come first, and then residents, since the list is cut short.
+local function bots_among(players, words)
+    local folded, named, voiced, others = text.fold(words), {}, {}, {}
+    for _, player in ipairs(players) do
+        local guid = player:GetGUIDLow()
+        local list = not voices.has(guid) and others
+            or folded:find(present[guid].key, 1, true) and named or voiced
+        if not humans[guid] then list[#list + 1] = guid end
+    end
+    local guids = {}
+    for _, list in ipairs({ named, voiced, others }) do
+        for index = 1, math.min(#list, MAX_NEAR - #guids) do guids[#guids + 1] = list[index] end
+    end
+    return guids, #named + #voiced > 0 and link.is_up()
+end
+
+local function on_say(entry, player, words)
+    if entry.bot then return end
+    local near, answered = bots_among(player:GetPlayersInRange(EARSHOT_YARDS), words)
+    if answered then channels.hush() end
+    outbox.tell("chat", entry, player,
+        { text = text.shorten(words, MAX_CHAT_BYTES), near = near, party = party_of(player) })
+end
+
+-- Playerbots answers anyone else's talk with "Invite me to your group first".
+local function commands(human, bot)
+    local ai = bot:GetBotAI()
+    local master = ai and ai:GetMaster()
+    return master and master:GetGUIDLow() == human:GetGUIDLow() or human:GetGMRank() >= GAME_MASTER
+end
+
+local function on_whisper(entry, player, words, _, receiver)
+    local to = present[receiver:GetGUIDLow()]
+    if not to or entry.bot and to.bot then return end
+    local verdict = to.bot and bot_orders.judge(words)
+    outbox.tell("whisper", entry, player, {
+        text = text.shorten(words, MAX_CHAT_BYTES), to = world.who(to, receiver),
+        order = verdict == "order" or nil, party = to.bot and party_of(receiver) or nil,
+    })
+    if verdict == "order" or not (voices.has(to.guid) and link.is_up()) then return end
+    -- A master's words go through, in case they are an order that a later Playerbots has added.
+    if verdict == "talk" and commands(player, receiver) then return channels.hush() end
+    channels.show(receiver, channels.WHISPER_ECHO, words, { player })
+    return true
+end
+
+-- Nothing is told of a channel that no resident is in.
+local function overhear(entry, player, words, channel, audience)
+    local verdict = bot_orders.judge(words)
+    if verdict == "order" then return end
+    local near, answered = bots_among(audience, words)
+    if not answered then return end
+    channels.hush()
+    outbox.tell("chat", entry, player, {
+        text = text.shorten(words, MAX_CHAT_BYTES), near = near, channel = channel,
+        party = party_of(player),
+    })
+    return verdict
+end
+
+local function on_group(entry, player, words, kind, group)
+    local channel = GROUP_CHANNELS[kind]
+    if entry.bot or not (channel and voices.any()) then return end
+    local audience = channel == "party" and channels.party_of(player, group) or group:GetMembers()
+    if overhear(entry, player, words, channel, audience) ~= "mistaken" then return end
+    channels.show(player, kind, words, channels.filter(audience, function(member)
+        return humans[member:GetGUIDLow()]
+    end))
+    return true
+end
+
+local function on_guild(entry, player, words, kind, guild)
+    if not entry.bot and kind == channels.GUILD and voices.any() then
+        overhear(entry, player, words, "guild", guild:GetMembers())
+    end
+end
+
+function talk.start()
+    local handlers = { [18] = on_say, [19] = on_whisper, [20] = on_group, [21] = on_guild }
+    for event, withholds in pairs(handlers) do
+        RegisterPlayerEvent(event, log.veto(function(player, words, kind, _, audience)
+            local entry = present[player:GetGUIDLow()]
+            return entry and withholds(entry, player, words, kind, audience)
+        end))
+    end
+end
+
+return talk
+end)
+
+---------------------------------------------------------------------------------------------------
 define("game.training", function()
 -- A bot's skills, and what trainers teach it.
 
@@ -1980,6 +2919,129 @@ return training
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("game.travel", function()
+-- Takes a bot to a place so that no human sees it vanish or appear.
+
+local refusals = require("base.refusals")
+local shapes = require("base.shapes")
+local unpack = require("base.tables").unpack
+local landing = require("game.landing")
+local sight = require("game.sight")
+local walking = require("game.walking")
+
+local expect, refuse = refusals.expect, refusals.refuse
+local abs, ceil, cos, sin, sqrt = math.abs, math.ceil, math.cos, math.sin, math.sqrt
+
+local travel = {}
+
+local ON_FOOT_YARDS, SPARE_YARDS = 250, 10
+local RINGS_BEYOND_SIGHT, SPOTS_IN_RING = { 15, 70, 130 }, 12
+local STRIDE_YARDS, MAX_CLIMB_YARDS, MAX_BELOW_YARDS = 10, 4, 10
+
+function travel.is_numbers(list, count)
+    return shapes.is_list(list, function(value) return type(value) == "number" end)
+        and #list == count
+end
+
+function travel.is_point(point)
+    return travel.is_numbers(point, 4) and shapes.is_integer(point[1], 0, 65535)
+end
+
+function travel.check(walk)
+    expect(walk == nil or type(walk) == "table" and shapes.is_list(walk.via, travel.is_point),
+        "`walk` has `via`, a list of [map, x, y, z]")
+end
+
+local function yards_between(a, b)
+    return a[1] == b[1] and sqrt((a[2] - b[2]) ^ 2 + (a[3] - b[3]) ^ 2) or math.huge
+end
+
+local function is_hidden(point)
+    return not sight.watcher(point[1], point[2], point[3], SPARE_YARDS)
+end
+
+-- The terrain's height at `spot`, if it can be walked from there to `point`.
+local function height_along(terrain, point, spot)
+    local strides, z = ceil(yards_between(point, spot) / STRIDE_YARDS), point[4]
+    for stride = 0, strides do
+        local share = stride / strides
+        local ground = terrain:GetHeight(point[2] + (spot[2] - point[2]) * share,
+            point[3] + (spot[3] - point[3]) * share)
+        if not ground or abs(ground - z) > MAX_CLIMB_YARDS then return nil end
+        z = ground
+    end
+    -- The terrain goes on under water, which nothing here can see. The sea is at height 0.
+    local may_be_wet = z < point[4] - MAX_BELOW_YARDS or z <= 0 and point[4] > 0
+    return not may_be_wet and z or nil
+end
+
+local function open_ground_near(point, first_angle)
+    local terrain = GetMapById(point[1])
+    for _, beyond in ipairs(terrain and RINGS_BEYOND_SIGHT or {}) do
+        for place = 1, SPOTS_IN_RING do
+            local angle = first_angle + place * 2 * math.pi / SPOTS_IN_RING
+            local yards = sight.yards() + beyond
+            local spot = { point[1], point[2] + yards * cos(angle), point[3] + yards * sin(angle) }
+            spot[4] = is_hidden(spot) and height_along(terrain, point, spot)
+            if spot[4] then return spot end
+        end
+    end
+end
+
+-- In a city the terrain is not where people walk, so only known points will do there.
+function travel.hidden_spot(entry, point, walk)
+    local best = walk.open and open_ground_near(point, entry.guid)
+    for _, spot in ipairs(walk.via) do
+        if is_hidden(spot)
+            and (not best or yards_between(spot, point) < yards_between(best, point)) then
+            best = spot
+        end
+    end
+    return best
+end
+
+function travel.place_of(player)
+    return { player:GetMapId(), player:GetX(), player:GetY(), player:GetZ() }
+end
+
+local function teleport(entry, player, point, stand)
+    local has_landed = landing.begin(player, point, stand)
+        or refuse("failed", "the server refused to move %s there", entry.name)
+    walking.stop(entry)
+    return has_landed
+end
+
+-- Refuses while a human can see the bot, which it sends on its way.
+function travel.require_unseen(entry, player)
+    if not sight.watcher_of(player) then return end
+    local going = walking.get_away(entry)
+    refuse("busy", going and "%s is walking out of sight" or "%s can't get out of sight",
+        entry.name)
+end
+
+-- `trip` has `point`, and may have `stand`, and `walk` or `in_sight`. Unless it refuses, this gives
+-- a function that says whether the bot has landed, or nothing if it needs no teleport; and whether
+-- there is a way left to walk.
+function travel.begin(entry, player, trip)
+    local point, walk, here = trip.point, trip.walk, travel.place_of(player)
+    local seen_there = sight.watcher(unpack(point, 1, 3))
+    if not (seen_there or sight.watcher_of(player)) or trip.in_sight and not walk then
+        return teleport(entry, player, point, trip.stand), false
+    end
+    if not walk then refuse("busy", "a human would see %s move", entry.name) end
+    if yards_between(here, point) <= ON_FOOT_YARDS then return nil, true end
+    local spot = seen_there and (travel.hidden_spot(entry, point, walk)
+        or refuse(walk.last and "failed" or "busy", "humans can see every way there"))
+    if spot and yards_between(here, point) <= yards_between(spot, point) then return nil, true end
+    travel.require_unseen(entry, player)
+    if spot then return teleport(entry, player, spot), true end
+    return teleport(entry, player, point, trip.stand), false
+end
+
+return travel
+end)
+
+---------------------------------------------------------------------------------------------------
 define("game.upkeep", function()
 -- What Playerbots does for its random bots alone: supplies, a pet, and all that comes with a level.
 -- It goes on in a human's group and in an instance, where it matters most.
@@ -1987,6 +3049,8 @@ define("game.upkeep", function()
 local Queue = require("base.queue")
 local round = require("base.round")
 local conduct = require("game.conduct")
+local era = require("game.era")
+local gear = require("game.gear")
 local training = require("game.training")
 local world = require("game.world")
 
@@ -2040,11 +3104,14 @@ end
 
 local function grow(entry, player, factory)
     spend_talent_points(entry, player, factory)
-    training.raise_class_skills(player, factory)
-    training.visit_trainers(player, factory)
+    local limits = entry.conduct.upkeep.era
+    era.hold_at_cap(entry, player, limits)
+    era.raise_class_skills(player, factory, limits)
+    era.visit_trainers(player, factory, limits)
     -- Only a clearly better item takes the place of one, which goes to the bags.
-    factory:InitEquipment(true, false)
-    factory:InitMounts()
+    gear.dress(player, entry.conduct.upkeep, function(maker) maker:InitEquipment(true, false) end)
+    gear.add_extras(player, entry.conduct.upkeep)
+    era.teach_mounts(player, factory, limits)
     factory:InitFood()
     factory:InitPetTalents()
     upkeep.restock(player, factory)
@@ -2068,7 +3135,9 @@ end
 
 local restock_round = round.new(present, RESTOCK_MS, 1, function(entry)
     local player, factory = at_leisure(entry)
-    if player then upkeep.restock(player, factory) end
+    if not player then return end
+    era.hold_at_cap(entry, player, entry.conduct.upkeep.era)
+    upkeep.restock(player, factory)
 end)
 
 function upkeep.work(tick_ms)
@@ -2077,6 +3146,256 @@ function upkeep.work(tick_ms)
 end
 
 return upkeep
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.uploads", function()
+-- The dump of a whole character, which comes in parts so that no tick has much to read.
+
+local refusals = require("base.refusals")
+local keys_of = require("base.tables").keys_of
+local text = require("base.text")
+local runner = require("wire.runner")
+
+local expect, refuse = refusals.expect, refusals.refuse
+
+local uploads = { MAX_PARTS = 256 }
+
+local MAX_PART_BYTES, MAX_DUMPS, KEEP_MS = 262144, 8, 600000
+local parts_of = {} -- by the dump's id
+
+-- The server runs each line as SQL, and aborts on a syntax error. It checks the table's name.
+local function is_whole_insert(line)
+    local name, values = line:match("^INSERT INTO `([a-z_]+)` VALUES %((.*)%);$")
+    if not name or line:find(text.CONTROL) then return false end
+    local shape = (values .. ", "):gsub("'[^'\\]*', ", "'"):gsub("0x%x+, ", function(hex)
+        return #hex % 2 == 0 and "x" or nil
+    end)
+    -- It reads ids, race, class, gender and level as numbers without checking.
+    local numbers = name == "characters" and ("'[^']*', "):rep(3) .. ("'[0-9]+', "):rep(4)
+    local _, quotes = values:gsub("'", "")
+    local _, quoted = shape:gsub("'", "")
+    return shape:find("^'['x]*$") and quotes == 2 * quoted
+        and values:find("^" .. (numbers or "'[0-9]+'"))
+end
+
+function uploads.add(id, number, lines)
+    expect(#lines <= MAX_PART_BYTES and lines:sub(-1) == "\n", "`lines` is 256 KiB at most")
+    for line in lines:gmatch("(.-)\n") do
+        expect(is_whole_insert(line), "each of `lines` is one whole INSERT")
+    end
+    if not parts_of[id] then
+        if #keys_of(parts_of) >= MAX_DUMPS then refuse("busy", "other dumps are on their way") end
+        local parts = {}
+        parts_of[id] = parts
+        runner.after(KEEP_MS, function()
+            if parts_of[id] == parts then parts_of[id] = nil end
+        end)
+    end
+    parts_of[id][number] = lines
+end
+
+function uploads.take(id, count)
+    local parts = parts_of[id] or {}
+    for number = 1, count do
+        if not parts[number] then refuse("absent", "part %d of the dump has not come", number) end
+    end
+    parts_of[id] = nil
+    return table.concat(parts, "", 1, count)
+end
+
+return uploads
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.voices", function()
+-- The bots that realmctl speaks for, and whom they like and shun. It is a lease: when the service
+-- stops renewing it, the bots are Playerbots' to speak for again.
+
+local clock = require("base.clock")
+local set_of = require("base.tables").set_of
+local world = require("game.world")
+
+local present = world.present
+
+local voices = {}
+
+local NO_LEASE = { ends = 0, guids = {}, friends = {}, grudges = {} }
+local lease = NO_LEASE
+
+local function current()
+    if clock.now >= lease.ends then lease = NO_LEASE end
+    return lease
+end
+
+-- `friends` and `grudges` are pairs of a bot's guid and a human's.
+function voices.grant(given)
+    lease = {
+        ends = clock.now + given.lease_ms, guids = set_of(given.guids), all = given.all == true,
+        friends = given.friends, grudges = {},
+    }
+    for _, pair in ipairs(given.grudges) do lease.grudges[pair[1] .. " " .. pair[2]] = true end
+end
+
+function voices.any()
+    return current().all or next(lease.guids) ~= nil
+end
+
+function voices.has(guid)
+    local entry = present[guid]
+    if not (entry and entry.bot) or entry.conduct and entry.conduct.intent == "paused" then
+        return false
+    end
+    return current().guids[guid] or lease.all and entry.ours or false
+end
+
+function voices.friends()
+    return current().friends
+end
+
+function voices.any_grudge()
+    return next(current().grudges) ~= nil
+end
+
+function voices.shuns(bot, human)
+    return current().grudges[bot:GetGUIDLow() .. " " .. human:GetGUIDLow()] == true
+end
+
+return voices
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.walking", function()
+-- Walks a bot to a place, or out of sight.
+--
+-- It goes in short legs, each of which the server has found level and in plain view. A long walk
+-- for which the server finds no path would be a straight line through walls and air.
+
+local clock = require("base.clock")
+local round = require("base.round")
+local conduct = require("game.conduct")
+local sight = require("game.sight")
+local world = require("game.world")
+
+local present = world.present
+local atan2, cos, floor, rad, sin, sqrt =
+    math.atan2 or math.atan, math.cos, math.floor, math.rad, math.sin, math.sqrt
+
+local walking = {}
+
+local LEG_YARDS, TURNS = { 14, 5 }, { 0, 30, -30, 60, -60, 90, -90, 135, -135, 180 }
+local NEXT_LEG_YARDS, THERE_YARDS, CELL_YARDS, CLEAR_YARDS = 3, 4, 4, 10
+local LEG_MS, LOOK_MS, MAX_LOOKS = 3000, 200, 4
+local WALK_MS, GET_AWAY_MS, GIVEN_UP_MS = 180000, 90000, 180000
+local MAX_LEGS_IN_VAIN = 10
+
+local walkers = {}
+
+local function yards_between(x, y, place)
+    return sqrt((place[1] - x) ^ 2 + (place[2] - y) ^ 2)
+end
+
+local function cell(x, y)
+    return floor(x / CELL_YARDS) .. " " .. floor(y / CELL_YARDS)
+end
+
+-- The server answers with the bot's own place where there is no way, and may turn a leg aside.
+local function best_leg(player, heading, longest, trodden)
+    local from_x, from_y, facing = player:GetX(), player:GetY(), player:GetO()
+    local best, best_aim
+    for _, turn in ipairs(TURNS) do
+        for _, yards in ipairs(LEG_YARDS) do
+            local x, y, z =
+                player:GetRelativePoint(math.min(yards, longest), heading + rad(turn) - facing)
+            local length = yards_between(from_x, from_y, { x, y })
+            if length > 1 and not trodden[cell(x, y)] then
+                local aim = ((x - from_x) * cos(heading) + (y - from_y) * sin(heading)) / length
+                if aim > 0.8 then return { x, y, z } end
+                if not best or aim > best_aim then best, best_aim = { x, y, z }, aim end
+            end
+        end
+    end
+    return best
+end
+
+function walking.can_set_out(player)
+    return best_leg(player, 0, LEG_YARDS[1], {}) ~= nil
+end
+
+function walking.stop(entry)
+    entry.walk, walkers[entry.guid] = nil, nil
+end
+
+local function finish(entry)
+    local walk = entry.walk
+    walking.stop(entry)
+    if walk.goal then
+        entry.post = entry.post and entry.zone
+    else
+        entry.stays_until = clock.now + GIVEN_UP_MS
+    end
+    conduct.tend(entry)
+end
+
+local function take_leg(walk, player, heading, left)
+    if not walk.least or left < walk.least - 1 then walk.least, walk.in_vain = left, 0 end
+    walk.in_vain = walk.in_vain + 1
+    local longest = walk.goal and left or LEG_YARDS[1]
+    local leg = walk.in_vain <= MAX_LEGS_IN_VAIN
+        and best_leg(player, heading, longest, walk.trodden)
+    if not leg then return false end
+    walk.trodden[cell(player:GetX(), player:GetY())] = true
+    walk.leg, walk.leg_ends_at = leg, clock.now + LEG_MS
+    player:MoveTo(0, leg[1], leg[2], leg[3])
+    return true
+end
+
+-- Returns whether the walk goes on.
+local function step(entry, walk, player)
+    local paused = entry.conduct and entry.conduct.intent == "paused"
+    if paused or entry.with_human or entry.dead or entry.map ~= walk.map
+        or clock.now > walk.ends_at then
+        return false
+    end
+    if entry.fighting or entry.in_transit or player:IsCasting() then return true end
+    local x, y = player:GetX(), player:GetY()
+    local place = walk.goal or sight.watcher(entry.map, x, y, CLEAR_YARDS)
+    -- Out of sight, it waits for whatever it went there for.
+    if not place then return true end
+    local yards, heading = yards_between(x, y, place), atan2(place[2] - y, place[1] - x)
+    if walk.goal and yards <= THERE_YARDS then return false end
+    if walk.leg and clock.now < walk.leg_ends_at
+        and yards_between(x, y, walk.leg) > NEXT_LEG_YARDS then
+        return true
+    end
+    if walk.goal then return take_leg(walk, player, heading, yards) end
+    return take_leg(walk, player, heading + math.pi, -yards)
+end
+
+local function start(entry, goal, within_ms)
+    entry.walk = { goal = goal, map = entry.map, ends_at = clock.now + within_ms, trodden = {} }
+    walkers[entry.guid] = entry
+    conduct.tend(entry)
+end
+
+function walking.go_to(entry, x, y)
+    start(entry, { x, y }, WALK_MS)
+end
+
+-- Returns false while it has given up: it is walled in, or a human keeps up with it.
+function walking.get_away(entry)
+    if clock.now < (entry.stays_until or 0) then return false end
+    if not entry.walk or entry.walk.goal then start(entry, nil, GET_AWAY_MS) end
+    return true
+end
+
+walking.work = round.new(walkers, LOOK_MS, MAX_LOOKS, function(entry)
+    if present[entry.guid] ~= entry then return walking.stop(entry) end
+    local player = world.look(entry)
+    if player and not step(entry, entry.walk, player) then finish(entry) end
+end)
+
+return walking
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -2173,6 +3492,8 @@ local function flags(entry)
         + (entry.with_human and 32 or 0)
         + (entry.conduct and entry.conduct.intent == "paused" and 64 or 0)
         + (entry.in_transit and 128 or 0)
+        + (entry.party and 1024 or 0)
+        + (entry.team and 4096 or 0)
 end
 
 -- The protocol's player array as it is now, encoded.
@@ -2326,10 +3647,13 @@ local dumps = require("game.dumps")
 local groups = require("game.groups")
 local listeners = require("game.listeners")
 local logins = require("game.logins")
+local parties = require("game.parties")
 local purse = require("game.purse")
 local upkeep = require("game.upkeep")
+local walking = require("game.walking")
 local handover = require("handover")
 local loader = require("loader")
+local console = require("wire.console")
 local hello = require("wire.hello")
 local http = require("wire.http")
 local link = require("wire.link")
@@ -2362,6 +3686,8 @@ local function on_tick(world_diff_ms)
     safely(runner.work, tick_ms)
     safely(armor.work)
     safely(conduct.work, tick_ms)
+    safely(parties.work, tick_ms)
+    safely(walking.work, tick_ms)
     safely(upkeep.work, tick_ms)
     if link.is_up() then safely(outbox.continue_snapshot, min(max(tick_ms, 40), 1000)) end
     link.work(world_diff_ms)
@@ -2375,6 +3701,7 @@ function main.start()
     outbox.start(hello.encode)
     listeners.start()
     safely(purse.start)
+    safely(console.start)
     listen(RegisterServerEvent, 13, on_tick)
     listen(RegisterServerEvent, 15, function()
         shutting_down = true
@@ -2389,6 +3716,38 @@ function main.start()
 end
 
 return main
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.answer", function()
+-- Shows realmctl's answer to whoever typed a `realmctl` command.
+
+local refusals = require("base.refusals")
+local text = require("base.text")
+local world = require("game.world")
+local console = require("wire.console")
+
+local expect, refuse = refusals.expect, refusals.refuse
+
+local operation = {}
+
+local MAX_LINES, MAX_LINE_BYTES = 60, 255
+
+function operation.run(op)
+    expect(type(op.lines) == "table" and #op.lines <= MAX_LINES, "`lines` is a list of up to 60")
+    local player = op.to and world.named(op.to)
+    if player and not console.allows(player) then
+        refuse("forbidden", "%s is no administrator", op.to)
+    end
+    for _, line in ipairs(op.lines) do
+        -- A bar starts one of the client's links or colours.
+        line = tostring(line):gsub(text.CONTROL, " "):gsub("|", "/")
+        line = text.shorten(line, MAX_LINE_BYTES)
+        if player then player:SendBroadcastMessage(line) else print("[realmctl] " .. line) end
+    end
+end
+
+return operation
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -2418,13 +3777,9 @@ end)
 define("operations.create", function()
 -- Creates a character from a dump.
 
-local refusals = require("base.refusals")
+local expect = require("base.refusals").expect
 local text = require("base.text")
 local dumps = require("game.dumps")
-local names = require("game.names")
-
-local expect, refuse = refusals.expect, refusals.refuse
-local format = string.format
 
 local operation = { lasting = true }
 
@@ -2457,11 +3812,7 @@ function operation.run(op)
     local dump = type(op.dump) == "string" and #op.dump <= MAX_DUMP_BYTES
         and op.dump:gsub("\r?\n$", "")
     expect(dump and is_whole_insert(dump), "`dump` is one whole INSERT INTO `characters` line")
-    if names.is_refused(op.name) then
-        refuse("forbidden", "the server reserves the name %s", op.name)
-    end
-    local path = dumps.write(op.name, dump)
-    RunCommand(format("pdump load %s %s %s", path, op.account, op.name))
+    dumps.load(op, dump)
 end
 
 return operation
@@ -2477,19 +3828,21 @@ local tables = require("base.tables")
 local bots = require("game.bots")
 local builds = require("game.builds")
 local conduct = require("game.conduct")
-local landing = require("game.landing")
+local parties = require("game.parties")
+local travel = require("game.travel")
 local upkeep = require("game.upkeep")
+local walking = require("game.walking")
 local world = require("game.world")
 local runner = require("wire.runner")
 
 local expect, refuse = refusals.expect, refusals.refuse
-local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_list
+local is_id = shapes.is_id
 local set_of, unpack = tables.set_of, tables.unpack
-local humans, present = world.humans, world.present
+local present = world.present
 
 local operation = {}
 
-local SIGHT_YARDS, MAX_ASIDE_YARDS = 120, 30
+local MAX_ASIDE_YARDS, NORMAL = 30, 0
 local RECRUITERS = set_of({ "anyone", "guild", "nobody" })
 
 local function read_conduct(given)
@@ -2505,7 +3858,10 @@ local function read_conduct(given)
         intent = given.intent, aggressive = given.aggressive ~= false,
         mount = spell(given.mount), companion = spell(given.companion),
         recruitable_by = recruitable_by,
-        upkeep = given.upkeep and { spec = given.upkeep.spec, quality = given.upkeep.quality },
+        upkeep = given.upkeep and {
+            spec = given.upkeep.spec, quality = given.upkeep.quality, era = given.upkeep.era,
+            item_level = given.upkeep.item_level, extras = given.upkeep.extras,
+        },
     }
 end
 
@@ -2519,7 +3875,9 @@ local function settle(entry, player, wanted, moved)
         wanted.companion = before.companion or wanted.companion
         entry.setting_out = entry.setting_out or wanted.mount ~= before.mount
     end
-    entry.post = entry.zone
+    -- Whether a visit is over is for realmctl to say.
+    entry.post = wanted.intent ~= "dungeon" and entry.zone
+    if wanted.intent == "paused" then walking.stop(entry) end
     conduct.assign(entry, wanted)
     conduct.tend(entry)
     -- It may have gained a level while nobody kept it up.
@@ -2527,38 +3885,33 @@ local function settle(entry, player, wanted, moved)
     return { who = world.who(entry, player), zone = entry.zone }
 end
 
-local function is_watched(player, entry, map, x, y)
-    local from_x, from_y = player:GetX(), player:GetY()
-    for guid, human in pairs(humans) do
-        local watcher = (human.map == map or human.map == entry.map) and GetPlayerByGUID(guid)
-        if watcher and (world.is_near(watcher, map, x, y, SIGHT_YARDS)
-            or world.is_near(watcher, entry.map, from_x, from_y, SIGHT_YARDS)) then
-            return true
-        end
-    end
-    return false
-end
-
-local function is_numbers(list, count)
-    return is_list(list, function(value) return type(value) == "number" end) and #list == count
-end
-
-local function is_point(point)
-    return is_numbers(point, 4) and is_integer(point[1], 0, 65535)
-end
-
 local function is_stand(stand)
-    return is_numbers(stand, 3) and stand[1] ^ 2 + stand[2] ^ 2 <= MAX_ASIDE_YARDS ^ 2
+    return travel.is_numbers(stand, 3) and stand[1] ^ 2 + stand[2] ^ 2 <= MAX_ASIDE_YARDS ^ 2
+end
+
+-- A group goes to the instance that its leader is bound to, which may be one that is cleared.
+local function prepare_visit(entry, player, map)
+    if not (entry.party and entry.party.leader == entry) then
+        refuse("busy", "%s leads no party", entry.name)
+    end
+    if not parties.has_met(entry.party, player) then
+        refuse("busy", "%s waits for its party", entry.name)
+    end
+    player:UnbindInstance(map, NORMAL)
+end
+
+local function arrive(op, entry, player, wanted, walks_on)
+    local value = settle(entry, player, wanted, true)
+    if walks_on then walking.go_to(entry, unpack(op.point, 2, 3)) end
+    if entry.party then parties.tend(entry.party) end
+    return value
 end
 
 local function move(op, entry, player, wanted)
-    local map, x, y = unpack(op.point)
     bots.require_idle(entry, player)
-    if not op.in_sight and is_watched(player, entry, map, x, y) then
-        refuse("busy", "a human would see %s move", entry.name)
-    end
-    local has_landed = landing.begin(player, op.point, op.stand)
-        or refuse("failed", "the server refused to move %s there", entry.name)
+    if wanted.intent == "dungeon" then prepare_visit(entry, player, op.point[1]) end
+    local has_landed, walks_on = travel.begin(entry, player, op)
+    if not has_landed then return arrive(op, entry, player, wanted, true) end
     entry.arriving = op
     runner.after(runner.WAIT_MS, function()
         if entry.arriving == op then entry.arriving = nil end
@@ -2568,19 +3921,64 @@ local function move(op, entry, player, wanted)
         local arrived = GetPlayerByGUID(entry.guid)
         if not (arrived and has_landed(arrived)) then return end
         entry.arriving = nil
-        return settle(entry, world.look(entry, arrived), wanted, true)
+        if walks_on and not walking.can_set_out(arrived) then
+            refuse("failed", "%s finds no way on from where it landed", entry.name)
+        end
+        return arrive(op, entry, world.look(entry, arrived), wanted, walks_on)
     end, entry.name .. " did not arrive")
 end
 
 function operation.run(op)
     local wanted = read_conduct(op.conduct)
-    expect(op.point == nil or is_point(op.point), "`point` is [map, x, y, z]")
+    expect(op.point == nil or travel.is_point(op.point), "`point` is [map, x, y, z]")
     expect(op.stand == nil or is_stand(op.stand), "`stand` is [dx, dy, facing], within 30 yards")
+    travel.check(op.walk)
     local entry, player = bots.claim(op)
     bots.require_free_of_humans(entry)
     if op.point then return move(op, entry, player, wanted) end
     if entry.arriving then refuse("busy", "%s is in transit", entry.name) end
     return settle(entry, player, wanted, false)
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.dismiss", function()
+-- Takes a bot out of the group that its team was summoned to, and home.
+
+local refusals = require("base.refusals")
+local bots = require("game.bots")
+local conduct = require("game.conduct")
+local summoned = require("game.summoned")
+local travel = require("game.travel")
+local world = require("game.world")
+
+local expect, refuse = refusals.expect, refusals.refuse
+
+local operation = {}
+
+-- A reload of the script forgets whom it holds, and for which team.
+local function was_summoned(op, entry, player)
+    if entry.team then return entry.team.name == op.team end
+    return summoned.is_with(player, op.human.guid)
+end
+
+function operation.run(op)
+    summoned.check(op)
+    expect(travel.is_point(op.point), "`point` is [map, x, y, z]")
+    expect(op.stand == nil or travel.is_numbers(op.stand, 3), "`stand` is [dx, dy, facing]")
+    local entry, player = bots.claim(op)
+    if not was_summoned(op, entry, player) then return { who = world.who(entry, player) } end
+    if entry.fighting or entry.arriving then
+        refuse("busy", "%s is %s", entry.name, entry.fighting and "in combat" or "in transit")
+    end
+    player:RemoveFromGroup()
+    summoned.release(entry, player)
+    return summoned.carry(op, entry, player, op.point, function(arrived)
+        conduct.tend(entry)
+        return { who = world.who(entry, arrived) }
+    end)
 end
 
 return operation
@@ -2593,6 +3991,7 @@ define("operations.erase", function()
 local refuse = require("base.refusals").refuse
 local text = require("base.text")
 local bots = require("game.bots")
+local dumps = require("game.dumps")
 local logins = require("game.logins")
 local world = require("game.world")
 
@@ -2602,6 +4001,7 @@ local format = string.format
 local operation = { lasting = true }
 
 function operation.run(op)
+    dumps.require_boot(op)
     local target = bots.target(op)
     local guid = target.guid
     if protected[text.fold(target.name)] then
@@ -2654,35 +4054,130 @@ define("operations.guild", function()
 
 local refusals = require("base.refusals")
 local bots = require("game.bots")
-local world = require("game.world")
+local guilds = require("game.guilds")
 
 local expect, refuse = refusals.expect, refusals.refuse
 
 local operation = {}
 
--- When its last member leaves, a guild is gone, and its bank with it.
-local function leave(entry, player)
-    local old = player:GetGuild()
-    if old:GetMemberCount() == 1 and tostring(old:GetTotalBankMoney()) ~= "0" then
-        refuse("failed", "%s is the last member of %s, which has money in its bank; disband it "
-            .. "in the game first", entry.name, old:GetName())
-    end
-    old:DeleteMember(player)
-end
-
 function operation.run(op)
     expect(type(op.guild) == "string", "`guild` is a guild's name")
     local entry, player = bots.claim(op)
-    local guild = GetGuildByName(op.guild)
-        or refuse("failed", "there is no guild %s; found it in the game first", op.guild)
+    local guild = guilds.named(op)
     if entry.guild ~= guild:GetId() then
-        if entry.guild ~= 0 then leave(entry, player) end
+        guilds.leave(entry, player)
         guild:AddMember(player)
     end
     if player:GetGuildId() ~= guild:GetId() then
         refuse("failed", "the server did not let %s join %s", entry.name, op.guild)
     end
-    return { who = world.who(entry, player) }
+    return guilds.standing(entry, player)
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.guild_found", function()
+-- Founds a guild, with a bot as its leader. ALE has no call for that; the console has.
+
+local refusals = require("base.refusals")
+local text = require("base.text")
+local bots = require("game.bots")
+local guilds = require("game.guilds")
+local world = require("game.world")
+local runner = require("wire.runner")
+
+local expect, refuse = refusals.expect, refusals.refuse
+
+local operation = {}
+
+local MAX_NAME_BYTES = 96
+
+local function is_guild_name(name)
+    return type(name) == "string" and #name <= MAX_NAME_BYTES and name:find("[^ ]")
+        and not (name:find(text.CONTROL) or name:find("[\"'\\|]"))
+end
+
+local function founded(entry, name)
+    local guild, player = GetGuildByName(name), world.look(entry)
+    if not (guild and player) then return nil end
+    if entry.guild ~= guild:GetId() then refuse("present", "%s exists already", name) end
+    return guilds.standing(entry, player)
+end
+
+function operation.run(op)
+    expect(is_guild_name(op.guild), "`guild` is letters, digits and spaces")
+    local entry, player = bots.claim(op)
+    if GetGuildByName(op.guild) then return founded(entry, op.guild) end
+    guilds.leave(entry, player)
+    RunCommand(string.format('guild create %s "%s"', entry.name, op.guild))
+    return runner.wait(op, function() return founded(entry, op.guild) end,
+        "the server did not found " .. op.guild .. "; it may reserve that name")
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.guild_leave", function()
+-- Takes a bot out of a guild that another of ours leads.
+
+local refuse = require("base.refusals").refuse
+local bots = require("game.bots")
+local guilds = require("game.guilds")
+
+local operation = {}
+
+function operation.run(op)
+    local entry, player = bots.claim(op)
+    local guild, leader = guilds.led_by_ours(op)
+    if leader == entry.guid then refuse("busy", "%s leads %s", entry.name, op.guild) end
+    if entry.guild == guild:GetId() then guild:DeleteMember(player) end
+    return guilds.standing(entry, player)
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.guild_rank", function()
+-- Gives a bot its rank, in a guild that one of ours leads.
+
+local refusals = require("base.refusals")
+local is_integer = require("base.shapes").is_integer
+local bots = require("game.bots")
+local guilds = require("game.guilds")
+
+local expect, refuse = refusals.expect, refusals.refuse
+
+local operation = {}
+
+local GUILD_MASTER, OFFICER, LAST_RANK = 0, 1, 9
+
+-- The server leaves the old leader its rank, and only the console reaches one that is offline.
+local function relieve(masters, successor)
+    for _, master in ipairs(masters) do
+        if master.guid ~= successor then
+            RunCommand(string.format("guild rank %s %d", master.name, OFFICER))
+        end
+    end
+end
+
+function operation.run(op)
+    expect(is_integer(op.rank, GUILD_MASTER, LAST_RANK), "`rank` is a whole number from 0 to 9")
+    local entry, player = bots.claim(op)
+    local guild, leader = guilds.led_by_ours(op)
+    if entry.guild ~= guild:GetId() then refuse("busy", "%s is not in %s", entry.name, op.guild) end
+    if leader == entry.guid and op.rank ~= GUILD_MASTER then
+        refuse("busy", "%s leads %s", entry.name, op.guild)
+    end
+    guild:SetMemberRank(player, op.rank)
+    if player:GetGuildRank() ~= op.rank then
+        refuse("failed", "%s has no rank %d", op.guild, op.rank)
+    end
+    if op.rank == GUILD_MASTER then relieve(op.masters, entry.guid) end
+    return guilds.standing(entry, player)
 end
 
 return operation
@@ -2785,6 +4280,7 @@ local clock = require("base.clock")
 local refuse = require("base.refusals").refuse
 local bots = require("game.bots")
 local logins = require("game.logins")
+local travel = require("game.travel")
 local world = require("game.world")
 local runner = require("wire.runner")
 
@@ -2804,6 +4300,8 @@ end
 function operation.run(op)
     bots.require_bindings()
     local target = bots.target(op)
+    travel.check(op.walk)
+    target.walk = op.walk
     local entry, earlier = world.find(target.guid), loading[target.guid]
     if entry then
         bots.require_match(entry, target)
@@ -2830,6 +4328,7 @@ define("operations.logout", function()
 local clock = require("base.clock")
 local refuse = require("base.refusals").refuse
 local bots = require("game.bots")
+local comings = require("game.comings")
 local world = require("game.world")
 
 local loading, present = world.loading, world.present
@@ -2841,8 +4340,13 @@ function operation.run(op)
     if loading[guid] and not present[guid] and clock.now < (loading[guid].awaited_until or 0) then
         refuse("busy", "%s is loading", op.target.name)
     end
-    local entry = bots.claim(op)
-    if op.spare_grouped then bots.require_free_of_humans(entry) end
+    local entry, player = bots.claim(op)
+    if op.spare_grouped then
+        bots.require_free_of_humans(entry)
+        if entry.team then refuse("busy", "%s is summoned", entry.name) end
+        if player:InBattleground() then refuse("busy", "%s is in a battleground", entry.name) end
+    end
+    if op.walk then comings.go_out(entry, player) end
     -- This frees the player: nothing may touch it afterwards.
     GetRandomPlayerbotMgr():LogoutPlayerBot(GetPlayerGUID(guid))
     if present[guid] then refuse("failed", "%s is still in the world", entry.name) end
@@ -2861,6 +4365,8 @@ local tables = require("base.tables")
 local bots = require("game.bots")
 local builds = require("game.builds")
 local conduct = require("game.conduct")
+local era = require("game.era")
+local gear = require("game.gear")
 local kit = require("game.kit")
 local training = require("game.training")
 local upkeep = require("game.upkeep")
@@ -2942,7 +4448,7 @@ local function raise_class_skills(job)
     if not is_training(job) then return false end
     local level, tried = job.player:GetLevel(), job.entry.tried
     if job.apply.basics or job.levelled or (tried.level or level) ~= level then
-        training.raise_class_skills(job.player, factory(job))
+        era.raise_class_skills(job.player, factory(job), job.build.era)
         tried.abilities = nil
     end
     tried.level = level
@@ -2954,7 +4460,7 @@ local function learn_abilities(job)
     if not is_training(job) then return false end
     local function count() return training.count_spells(job.player) end
     return try_once(job, "abilities", count, function()
-        training.visit_trainers(job.player, factory(job))
+        era.visit_trainers(job.player, factory(job), job.build.era)
     end)
 end
 
@@ -2994,7 +4500,7 @@ local function set_gear(job)
     if job.apply.basics then factory(job):InitBags(false) end
     if job.apply.gear then
         -- What was worn goes to the bags.
-        factory(job):InitEquipment(false, false)
+        gear.dress(player, job.build, function(maker) maker:InitEquipment(false, false) end)
         return true
     end
     if not job.apply.repair then return false end
@@ -3002,16 +4508,23 @@ local function set_gear(job)
     if #found.bad == 0 then return false end
     local function describe() return player:GetLevel() .. ":" .. concat(found.bad, " ") end
     return try_once(job, "gear", describe, function()
-        kit.mend(player, factory(job), found)
+        gear.dress(player, job.build, function(maker) kit.mend(player, maker, found) end)
         found = kit.inspect(player)
     end)
+end
+
+-- Enchants go with the gear, glyphs with the talents, and attunements with the level.
+local function add_extras(job)
+    local changed = job.changed
+    return (job.apply.extras or changed.gear or changed.talents or changed.level)
+        and gear.add_extras(job.player, job.build)
 end
 
 -- Last, because ammunition depends on the weapon, and a mount is added if none is known.
 local function supply(job)
     if not job.apply.basics then return false end
     local maker = factory(job)
-    maker:InitMounts()
+    era.teach_mounts(job.player, maker, job.build.era)
     upkeep.restock(job.player, maker)
     return true
 end
@@ -3020,7 +4533,7 @@ local STEPS = {
     { "level", set_level }, { "xp", hold_xp }, { "talents", set_talents },
     { "class skills", raise_class_skills }, { "spells", learn_spells }, { "skills", raise_skills },
     { "abilities", learn_abilities }, { "backpack", clean_backpack }, { "gear", set_gear },
-    { "basics", supply },
+    { "extras", add_extras }, { "basics", supply },
 }
 
 function operation.run(op)
@@ -3029,7 +4542,7 @@ function operation.run(op)
     local entry, player, ai = bots.claim(op)
     local job = {
         entry = entry, player = player, ai = ai,
-        build = op.build, apply = set_of(op.apply or {}),
+        build = op.build, apply = set_of(op.apply or {}), changed = {},
     }
     local value, class = { repaired = {} }, player:GetClass()
     if (op.build.class or class) ~= class then
@@ -3040,7 +4553,8 @@ function operation.run(op)
         if job.apply.repair or entry.dead then bots.require_idle(entry, player) end
         entry.tried = entry.tried or {}
         for _, step in ipairs(STEPS) do
-            if step[2](job) then value.repaired[#value.repaired + 1] = step[1] end
+            job.changed[step[1]] = step[2](job)
+            if job.changed[step[1]] then value.repaired[#value.repaired + 1] = step[1] end
         end
         -- A level that was set here has had all that the build wants for it.
         if job.levelled then entry.growing = false end
@@ -3048,6 +4562,127 @@ function operation.run(op)
     end
     value.who = world.who(entry, player)
     return value
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.part", function()
+-- Lets a bot go from its party. It is also for what a crash has left of one: a group of bots, a
+-- bot inside a dungeon, a bind to that dungeon.
+
+local refusals = require("base.refusals")
+local shapes = require("base.shapes")
+local bots = require("game.bots")
+local landing = require("game.landing")
+local parties = require("game.parties")
+local sight = require("game.sight")
+local travel = require("game.travel")
+local world = require("game.world")
+local runner = require("wire.runner")
+
+local expect, refuse = refusals.expect, refusals.refuse
+local present = world.present
+
+local operation = {}
+
+local NORMAL = 0
+
+local function require_no_other_company(entry, player)
+    bots.require_free_of_humans(entry)
+    local group = player:GetGroup()
+    if entry.deserted_at or group and (group:IsLFGGroup() or group:IsBGGroup()) then
+        refuse("busy", "%s is kept for a human", entry.name)
+    end
+    if entry.arriving then refuse("busy", "%s is in transit", entry.name) end
+end
+
+-- It can't wait for a human to look away: without its group the core throws it out in a minute.
+local function way_out(exits)
+    for _, point in ipairs(exits) do
+        if not sight.watcher(point[1], point[2], point[3]) then return point end
+    end
+    return exits[1]
+end
+
+local function bring_out(op, entry, player)
+    if entry.dead then player:ResurrectPlayer(1, false) end
+    local has_landed = landing.begin(player, way_out(op.exits))
+        or refuse("failed", "the server refused to bring %s out", entry.name)
+    return runner.wait(op, function()
+        if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
+        local outside = GetPlayerByGUID(entry.guid)
+        if not (outside and has_landed(outside)) then return end
+        outside:UnbindInstance(op.dungeon, NORMAL)
+        return { who = world.who(entry, outside), brought_out = true }
+    end, entry.name .. " did not come out")
+end
+
+function operation.run(op)
+    expect(op.dungeon == nil or shapes.is_integer(op.dungeon, 0, 65535)
+        and shapes.is_list(op.exits, travel.is_point) and op.exits[1],
+        "`dungeon` is a map, and needs `exits`, a list of [map, x, y, z]")
+    local entry, player, ai = bots.claim(op)
+    require_no_other_company(entry, player)
+    parties.leave(entry)
+    if player:GetGroup() then player:RemoveFromGroup() end
+    ai:SetMaster()
+    if entry.in_instance and entry.map == op.dungeon then return bring_out(op, entry, player) end
+    if op.dungeon then player:UnbindInstance(op.dungeon, NORMAL) end
+    return { who = world.who(entry, player) }
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.party", function()
+-- Puts bots in a group, in which the others come to the first and follow it.
+
+local refusals = require("base.refusals")
+local shapes = require("base.shapes")
+local bots = require("game.bots")
+local parties = require("game.parties")
+local travel = require("game.travel")
+
+local expect, refuse = refusals.expect, refusals.refuse
+
+local operation = {}
+
+local MAX_MEMBERS, MAX_LASTS_S = 5, 86400
+
+local function claim_all(targets)
+    local entries, players, listed = {}, {}, {}
+    for place, target in ipairs(targets) do
+        local entry, player = bots.claim({ target = target })
+        expect(not listed[entry], "`members` has one bot twice")
+        if entry.grouped or entry.party then refuse("busy", "%s is in a group", entry.name) end
+        if entry.in_instance then refuse("busy", "%s is in an instance", entry.name) end
+        -- Joining a group would throw away a human's invitation.
+        if player:GetGroupInvite() then refuse("busy", "%s has been invited", entry.name) end
+        entries[place], players[place], listed[entry] = entry, player, true
+        expect(player:GetTeam() == players[1]:GetTeam(), "`members` are of one faction")
+    end
+    return entries, players
+end
+
+function operation.run(op)
+    local targets = op.members
+    expect(type(targets) == "table" and #targets >= 2 and #targets <= MAX_MEMBERS,
+        "`members` has 2 to 5 targets")
+    expect(shapes.is_integer(op.lasts_s, 0, MAX_LASTS_S), "`lasts_s` is up to a day, in seconds")
+    travel.check(op.walk)
+    local entries, players = claim_all(targets)
+    local group = players[1]:GroupCreate(players[2])
+        or refuse("failed", "the server made no group for %s", entries[1].name)
+    for place = 3, #players do
+        if not group:AddMember(players[place]) then
+            group:Disband()
+            refuse("failed", "the server kept %s out of the group", entries[place].name)
+        end
+    end
+    parties.found(entries, op.walk, op.lasts_s * 1000)
 end
 
 return operation
@@ -3173,12 +4808,69 @@ return operation
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("operations.rejoin", function()
+-- Puts a restored character back in its guild. It is offline, which only the console allows.
+
+local expect = require("base.refusals").expect
+local is_integer = require("base.shapes").is_integer
+local text = require("base.text")
+local dumps = require("game.dumps")
+
+local format = string.format
+
+local operation = {}
+
+local OFFICER, LOWEST = 1, 9
+
+function operation.run(op)
+    dumps.require_boot(op)
+    expect(text.is_name(op.name) and (op.stand_in == nil or text.is_name(op.stand_in)),
+        "`name` and `stand_in` are letters only")
+    expect(type(op.guild) == "string" and op.guild:find('^[^"\\|]+$')
+        and not op.guild:find(text.CONTROL), "`guild` is a guild's name")
+    expect(is_integer(op.rank, 0, LOWEST), "`rank` is from 0 to 9")
+    RunCommand(format('guild invite %s "%s"', op.name, op.guild))
+    RunCommand(format("guild rank %s %d", op.name, op.rank))
+    -- Whoever has led meanwhile would keep the leader's rank.
+    if op.stand_in then RunCommand(format("guild rank %s %d", op.stand_in, OFFICER)) end
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
 define("operations.reload", function()
 -- Reloads ALE once the link is quiet.
 
 local link = require("wire.link")
 
 return { run = link.reload }
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.restore", function()
+-- Makes a character from the dump that was uploaded.
+
+local expect = require("base.refusals").expect
+local is_integer = require("base.shapes").is_integer
+local text = require("base.text")
+local dumps = require("game.dumps")
+local uploads = require("game.uploads")
+
+local operation = { lasting = true }
+
+function operation.run(op)
+    dumps.require_boot(op)
+    -- An adopted character's account can have any name, but not one that ends the argument.
+    expect(text.is_name(op.name) and type(op.account) == "string"
+        and op.account:find("^[!-{}~\128-\255]+$"), "it needs a name, and an account's name")
+    expect(is_integer(op.parts, 1, uploads.MAX_PARTS), "`parts` is how many the dump has")
+    local dump = uploads.take(op.dump, op.parts)
+    expect(dump:find("^INSERT INTO `characters` "), "the dump starts with its character")
+    dumps.load(op, dump)
+end
+
+return operation
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -3209,6 +4901,23 @@ return operation
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("operations.save", function()
+-- Saves a bot, so that its rows can be backed up. The write is queued; its row shows when.
+
+local bots = require("game.bots")
+
+local operation = {}
+
+function operation.run(op)
+    local _, player = bots.claim(op)
+    player:SaveToDB()
+    return { at = os.time() }
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
 define("operations.snapshot", function()
 -- Sends everyone in the world again.
 
@@ -3219,11 +4928,12 @@ end)
 
 ---------------------------------------------------------------------------------------------------
 define("operations.speak", function()
--- Has a bot say, whisper or emote.
+-- Has a bot say, whisper or emote, or speak to the humans of its group or guild.
 
 local refusals = require("base.refusals")
 local text = require("base.text")
 local bots = require("game.bots")
+local channels = require("game.channels")
 local world = require("game.world")
 
 local expect, refuse = refusals.expect, refusals.refuse
@@ -3241,28 +4951,214 @@ local function speakable(words)
     return (text.shorten(words, MAX_SPEECH_BYTES):gsub(" +$", ""))
 end
 
+local function is_human(player)
+    return not (player:IsBot() or player:GetBotAI())
+end
+
 -- Playerbots takes every whisper to a character with an AI for a command, whatever it says.
 local function listener(name)
     local player = world.named(name)
-    if player:IsBot() or player:GetBotAI() then
+    if not is_human(player) then
         refuse("forbidden", "%s would take a whisper for a bot command", name)
     end
     return player
 end
 
+local function tell_humans(player, kind, words, members)
+    local readers = channels.filter(members, is_human)
+    if not readers[1] then refuse("absent", "no human is there to read it") end
+    channels.show(player, kind, words, readers)
+end
+
+local function group_of(player)
+    local group = player:GetGroup()
+    return group and not group:IsBGGroup() and group or refuse("absent", "it is in no party")
+end
+
+local function tell_raid(player, words)
+    local group = group_of(player)
+    local kind = group:IsRaidGroup() and channels.RAID or channels.PARTY
+    tell_humans(player, kind, words, group:GetMembers())
+end
+
+local function tell_party(player, words)
+    local five = channels.party_of(player, group_of(player))
+    if not channels.filter(five, is_human)[1] then return tell_raid(player, words) end
+    tell_humans(player, channels.PARTY, words, five)
+end
+
+local function tell_guild(player, words)
+    local guild = player:GetGuild() or refuse("absent", "it is in no guild")
+    tell_humans(player, channels.GUILD, words, guild:GetMembers())
+end
+
+local function say(player, words)
+    channels.hush()
+    player:Say(words, UNIVERSAL)
+end
+
 local MODES = {
-    say = function(player, words) player:Say(words, UNIVERSAL) end,
+    say = say, party = tell_party, raid = tell_raid, guild = tell_guild,
     emote = function(player, words) player:TextEmote(words) end,
     whisper = function(player, words, to) player:Whisper(words, UNIVERSAL, listener(to)) end,
 }
 
 function operation.run(op)
-    expect(MODES[op.mode], "`mode` is say, whisper or emote")
+    expect(MODES[op.mode], "`mode` is say, whisper, emote, party, raid or guild")
     local words = type(op.text) == "string" and speakable(op.text) or ""
     expect(words ~= "", "`text` has nothing to say")
     local entry, player = bots.claim(op)
     MODES[op.mode](player, words, op.to)
     return { who = world.who(entry, player), text = words }
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.summon", function()
+-- Puts a bot in a human's group, and brings it to their side.
+
+local refusals = require("base.refusals")
+local is_integer = require("base.shapes").is_integer
+local text = require("base.text")
+local bots = require("game.bots")
+local conduct = require("game.conduct")
+local parties = require("game.parties")
+local summoned = require("game.summoned")
+local walking = require("game.walking")
+local world = require("game.world")
+local direct = require("operations.direct")
+
+local expect, refuse = refusals.expect, refusals.refuse
+
+local operation = {}
+
+local RAID_SIZE = 40
+-- A sunflower's spiral: everyone has the same room, and forty stand within eleven yards.
+local NEAREST_YARDS, SPACING_YARDS, GOLDEN_ANGLE = 3, 1.2, 2.39996
+
+local function find_human(op, bot)
+    local name, entry = op.human.name, world.humans[op.human.guid]
+    if not (entry and entry.key == text.fold(name)) then refuse("absent", "%s is offline", name) end
+    local human = world.look(entry) or refuse("busy", "%s is between maps", name)
+    local group = human:GetGroup()
+    if human:GetTeam() ~= bot:GetTeam() then
+        refuse("failed", "%s is of the other faction", name)
+    elseif human:InBattleground() or group and (group:IsBGGroup() or group:IsLFGGroup()) then
+        refuse("failed", "%s is in a battleground's or the Dungeon Finder's group", name)
+    end
+    local occupation = entry.dead and "dead" or entry.fighting and "in combat"
+        or (entry.in_transit or human:IsFlying()) and "in the air"
+    if occupation then refuse("busy", "%s is %s", name, occupation) end
+    return human
+end
+
+local function make_free(entry, player, group)
+    if entry.with_human or entry.team then
+        refuse("failed", "%s is in another player's group", entry.name)
+    elseif player:InBattleground() then
+        refuse("failed", "%s is in a battleground", entry.name)
+    elseif group and group:GetMembersCount() >= RAID_SIZE then
+        refuse("failed", "the raid is full")
+    end
+    parties.leave(entry)
+    walking.stop(entry)
+    player:RemoveFromGroup()
+end
+
+local function join(op, entry, player, human)
+    local group = human:GetGroup()
+    make_free(entry, player, group)
+    direct.run({ target = op.target, conduct = op.conduct })
+    if group then
+        if group:IsFull() then group:ConvertToRaid() end
+        group:AddMember(player)
+    else
+        human:GroupCreate(player)
+    end
+    if not summoned.is_with(player, op.human.guid) then
+        refuse("failed", "the server did not let %s join the group", entry.name)
+    end
+    -- Or Playerbots would, and have each of them whisper a greeting.
+    player:GetBotAI():SetMaster(human)
+end
+
+function operation.run(op)
+    summoned.check(op)
+    expect(is_integer(op.place, 0, RAID_SIZE), "`place` is a whole number from 0 to 40")
+    local entry, player = bots.claim(op)
+    if entry.arriving then refuse("busy", "%s is in transit", entry.name) end
+    local human = find_human(op, player)
+    if not summoned.is_with(player, op.human.guid) then join(op, entry, player, human) end
+    local group = human:GetGroup()
+    if op.raid and not group:IsRaidGroup() then group:ConvertToRaid() end
+    summoned.hold(entry, player, op)
+
+    local yards, angle = NEAREST_YARDS + SPACING_YARDS * op.place ^ 0.5, GOLDEN_ANGLE * op.place
+    local point = { human:GetMapId(), human:GetRelativePoint(yards, angle % (2 * math.pi)) }
+    local instance = human:GetInstanceId()
+    return summoned.carry(op, entry, player, point, function(arrived)
+        if arrived:GetInstanceId() ~= instance then
+            refuse("failed", "%s is bound to another instance of that place", entry.name)
+        end
+        conduct.tend(entry)
+        return { who = world.who(entry, arrived) }
+    end)
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.upload", function()
+-- Takes one part of the dump for a `restore`.
+
+local expect = require("base.refusals").expect
+local is_integer = require("base.shapes").is_integer
+local uploads = require("game.uploads")
+
+local operation = {}
+
+function operation.run(op)
+    expect(type(op.dump) == "string" and is_integer(op.part, 1, uploads.MAX_PARTS)
+        and type(op.lines) == "string", "it needs the dump's id, the part's number and its lines")
+    uploads.add(op.dump, op.part, op.lines)
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.voices", function()
+-- Says for which bots realmctl will answer humans, for a while.
+
+local expect = require("base.refusals").expect
+local shapes = require("base.shapes")
+local company = require("game.company")
+local voices = require("game.voices")
+
+local is_id, is_list = shapes.is_id, shapes.is_list
+
+local operation = {}
+
+local MAX_LEASE_MS, MAX_PAIRS = 300000, 200
+
+local function is_pair(value)
+    return is_list(value, is_id) and #value == 2
+end
+
+local function are_pairs(value)
+    return is_list(value, is_pair) and #value <= MAX_PAIRS
+end
+
+function operation.run(op)
+    expect(is_id(op.lease_ms) and op.lease_ms <= MAX_LEASE_MS, "`lease_ms` is 5 minutes at most")
+    expect(is_list(op.guids, is_id), "`guids` is a list of guids")
+    expect(are_pairs(op.friends) and are_pairs(op.grudges),
+        "`friends` and `grudges` are lists of 200 pairs of guids at most")
+    voices.grant(op)
+    company.review(op.roll_call)
 end
 
 return operation
@@ -3281,6 +5177,50 @@ local BOOT = format("%x-%x-%s", os.time(), GetCurrTime() % 0x7FFFFFFF,
     tostring({}):match("%x+$"):sub(-8))
 
 return { SCRIPT_VERSION = SCRIPT_VERSION, PROTOCOL = PROTOCOL, BOOT = BOOT }
+end)
+
+---------------------------------------------------------------------------------------------------
+define("wire.console", function()
+-- `realmctl ...` at the worldserver's console, and in game for an administrator.
+
+local log = require("base.log")
+local text = require("base.text")
+local world = require("game.world")
+local link = require("wire.link")
+local outbox = require("wire.outbox")
+
+local console = {}
+
+local ADMINISTRATOR, MAX_BYTES = 3, 100
+
+-- For anyone else, the core goes on to say that there is no such command.
+function console.allows(player)
+    return not player:IsBot() and player:GetGMRank() >= ADMINISTRATOR
+end
+
+local function is_ours(player, command, handler)
+    local word, rest = command:match("^%s*(%S+)%s*(.*)")
+    if not word or text.fold(word) ~= "realmctl" then return false end
+    local entry = player and world.present[player:GetGUIDLow()]
+    if player and not (entry and console.allows(player)) then return false end
+    local fields = { text = text.shorten(rest, MAX_BYTES) }
+    if not link.is_up() then
+        handler:SendSysMessage("realmctl does not answer. Is `realmctl serve` running?")
+    elseif entry then
+        outbox.tell("console", entry, player, fields)
+    else
+        outbox.emit("console", fields)
+        -- By SOAP, this is all that comes back: the world can't wait for the answer.
+        handler:SendSysMessage("Asked realmctl. Its answer follows at the worldserver's console.")
+    end
+    return true
+end
+
+function console.start()
+    RegisterPlayerEvent(42, log.veto(is_ours))
+end
+
+return console
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -3310,7 +5250,7 @@ function hello.encode()
         uptime_s = floor(GetCurrTime() / 1000), poll_ms = link.poll_ms, ops = kinds,
         playerbots = settings.has_playerbots(), armor = armor.works, raw = settings.allows_raw(),
         protected = armor.names, always_protected = armor.always, hooks = hooks.subscribed(),
-        remembers = handover.boots,
+        remembers = handover.boots, game_events = GetActiveGameEvents(),
         module = (settings.module()), bot_calls = (settings.bot_calls()),
         http = settings.module() and "mod-realmctl" or "mod-ale",
     })

@@ -10,6 +10,7 @@ from bridge.access import Role, allow
 from bridge.errors import Refusal
 from bridge.service import Served
 from reconciler.engine.operator.record import event_json, operation_json
+from reconciler.engine.report.parties import parties_json
 from reconciler.model.journal import Json
 from reconciler.render.journal import entry_json
 from reconciler.render.plan import plan_json
@@ -41,6 +42,14 @@ def plan(
         raise Refusal(404, "no realm has been read yet", "see SourceValid in /api/status")
     page = slice(offset, None if limit is None else offset + limit)
     return {"mode": view.status["mode"], **plan_json(view.plan, page)}
+
+
+@get("/parties", summary="The parties of bots, and the humans in queues", sync_to_thread=True)
+def parties(service: Served) -> Json:
+    view = service.engine.view
+    if not (view.actual and view.desired):
+        raise Refusal(404, "no realm has been read yet", "see SourceValid in /api/status")
+    return parties_json(view.actual._replace(status=view.status), view.desired)
 
 
 @get("/journal", summary="What was done, oldest first", sync_to_thread=True)
@@ -97,6 +106,6 @@ def _unix(moment: datetime | None) -> float | None:
 
 router = Router(
     "/api",
-    route_handlers=[status, plan, journal, events, operation],
+    route_handlers=[status, plan, parties, journal, events, operation],
     guards=[allow(Role.VIEWER, Role.OPERATOR)],
 )

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from simulator import lifecycle, playerbots, social
+from simulator import instances, lifecycle, playerbots, social
 from simulator.entities import GHOST, Player, Unit
 from simulator.factory import Factory
 
@@ -56,6 +56,8 @@ def kill(killer: Unit | None, victim: Unit) -> None:
     die(victim)
     if killer and is_player(victim):
         victim.world.ale.player_event(6 if is_player(killer) else 8, killer, victim)
+    elif killer and is_player(killer):
+        victim.world.ale.player_event(7, killer, victim)
 
 
 def die(victim: Unit) -> None:
@@ -79,6 +81,8 @@ def _release(bot: Player) -> None:
             bot.ai.deaths += 1
         bot.world.ale.player_event(35, bot)
         bot.world.ale.player_event(73, bot)
+        if outside := instances.graveyard(bot.position.map):
+            lifecycle.teleport(bot, outside)
         run_to_corpse(bot)
 
 

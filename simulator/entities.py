@@ -4,7 +4,7 @@ Tests read these, and may set their plain fields to stage a state.
 """
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from math import dist, inf
 from typing import Any, NamedTuple
@@ -85,6 +85,7 @@ class Item:
     bag: int
     slot: int
     broken: bool = False
+    enchant: int = 0
 
     @property
     def template(self) -> ItemTemplate:
@@ -116,6 +117,10 @@ class Group:
     id: int
     members: list[int]
     raid: bool = False
+    #: party, finder or battle. The last two go on with a single member.
+    kind: str = "party"
+    #: Called with the guid of whoever has just left it.
+    on_leave: Callable[[int], None] | None = field(default=None, repr=False)
 
     @property
     def online(self) -> list["Player"]:
@@ -158,6 +163,8 @@ class Player(Unit):
     spells: set[int] = field(default_factory=set, repr=False)
     items: dict[tuple[int, int], Item] = field(default_factory=dict, repr=False)
     achievements: set[int] = field(default_factory=set, repr=False)
+    glyphs: int = 0
+    rewarded_quests: set[int] = field(default_factory=set, repr=False)
     free_professions: int = 2
     ammo: int = 0
     # What a script has written over the guild's id, which changes no membership.
@@ -168,6 +175,7 @@ class Player(Unit):
     pet: Creature | None = None
     on_flight: bool = False
     destination: Point | None = None
+    walk_to: Point | None = None
     ai: BotAI | None = field(default=None, repr=False)
     said: list[Utterance] = field(default_factory=list, repr=False)
     heard: list[Utterance] = field(default_factory=list, repr=False)
@@ -249,10 +257,15 @@ class World(Run):
         self.loading: set[int] = set()
         self.random_bots: set[int] = set()
         self.group_of: dict[int, Group] = {}
+        # The maps that each character is bound to.
+        self.binds: dict[int, set[int]] = {}
         self.guild_of: dict[int, Guild] = {}
         self.guilds: dict[str, Guild] = {}
         self.game_events: set[int] = set()
         self.realm_firsts: set[int] = set()
+        # What `simulator.queues` keeps, and what it has to be told.
+        self.queues: object = None
+        self.on_logout: set[Callable[[Player], None]] = set()
         self.ale = Engine(self)
 
     def remember(self, guid: int, name: str, account: int) -> None:

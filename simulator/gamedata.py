@@ -41,13 +41,23 @@ class Instance(NamedTuple):
     zone: int
     kind: str
     name: str
+    min_level: int = 0
+    #: The zone of a dungeon's graveyard.
+    outside: int = 0
 
 
-# One of each kind, enough to stage someone who is not in the open world.
 INSTANCES = {
-    36: Instance(1581, "dungeon", "Deadmines"),
+    **{
+        map_id: Instance(zone, "dungeon", *rest)
+        for map_id, zone, *rest in json.loads(data_file("dungeons.json"))["dungeons"]
+    },
     409: Instance(2717, "raid", "Molten Core"),
+    30: Instance(2597, "battleground", "Alterac Valley"),
     489: Instance(3277, "battleground", "Warsong Gulch"),
+    529: Instance(3358, "battleground", "Arathi Basin"),
+    566: Instance(3820, "battleground", "Eye of the Storm"),
+    607: Instance(4384, "battleground", "Strand of the Ancients"),
+    628: Instance(4710, "battleground", "Isle of Conquest"),
 }
 
 # A rank of a profession or of riding: the skill that it opens, and up to what value.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from simulator import persistence
+from simulator import instances, persistence
 from simulator.dbqueue import update
 from simulator.entities import GHOST, Player, Skill, Unit
 from simulator.gamedata import (
@@ -27,6 +27,7 @@ REALM_FIRST_LEVEL_80 = 457
 
 def enter_world(player: Player) -> None:
     world, fire = player.world, player.world.ale.player_event
+    player.position = instances.place_at_login(player)
     for skill in (DEFENSE, UNARMED):
         player.skills.setdefault(skill, Skill(1, 5 * player.level))
     _count_talents(player)
@@ -71,9 +72,12 @@ def _save_after(player: Player, delay_ms: int) -> None:
 
 def leave_world(player: Player) -> None:
     world = player.world
-    for bot in () if player.is_bot else world.bots.values():
+    mates = player.group.online if player.group else ()
+    for bot in mates if player.is_bot else world.bots.values():
         if bot.ai and bot.ai.master is player:
             bot.ai.serve(None)
+    for listener in world.on_logout:
+        listener(player)
     if not player.in_world:
         arrive(player)
     if not player.alive:
@@ -120,6 +124,7 @@ def arrive(player: Player) -> None:
     old_zone, far = player.zone, not player.in_world
     player.position, player.destination, player.in_world = player.destination, None, True
     if far:
+        instances.bind(player)
         player.companion = None
         if player.mount and not _can_ride(player, player.mount):
             dismount(player)

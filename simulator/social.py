@@ -1,11 +1,12 @@
 """Groups."""
 
-from simulator import guilds
+from simulator import guilds, instances, lifecycle
 from simulator.dbqueue import delete, insert
 from simulator.entities import Group, Player, World
 from simulator.scripting.binding import Uint64
 
 _GROUP_GUID = 0x1F50 << 48
+THROWN_OUT_MS = 60_000
 
 
 def group_guid(group: Group) -> Uint64:
@@ -40,23 +41,24 @@ def join_group(group: Group, player: Player) -> bool:
     group.members.append(player.guid)
     world.group_of[player.guid] = group
     row = {"guid": group.id, "memberGuid": player.guid}
-    world.db.write("characters", insert("group_member", row))
+    if group.kind != "battle":
+        world.db.write("characters", insert("group_member", row))
     world.ale.fire("group", 1, group, Uint64(player.guid))
     if player.ai:
         player.ai.serve(next((p for p in group.online if not p.is_bot), None))
     return True
 
 
-def leave_group(world: World, guid: int) -> bool:
+def leave_group(world: World, guid: int, method: int = 0) -> bool:
     group = world.group_of.get(guid)
     if not group:
         return False
-    if len(group.members) > 2:
+    if len(group.members) > (2 if group.kind == "party" else 1):
         _drop_member(group, guid)
-        world.ale.fire("group", 3, group, Uint64(guid), 0, Uint64(0), None)
+        world.ale.fire("group", 3, group, Uint64(guid), method)
     else:
         # The last two are both still members while these hooks run.
-        world.ale.fire("group", 3, group, Uint64(guid), 0, Uint64(0), None)
+        world.ale.fire("group", 3, group, Uint64(guid), method)
         disband(group)
     return True
 
@@ -72,14 +74,31 @@ def _drop_member(group: Group, guid: int) -> None:
     group.members.remove(guid)
     del world.group_of[guid]
     world.db.write("characters", delete("group_member", memberGuid=guid))
+    instances.unbind_elsewhere(world, guid)
     for player in world.online([guid]):
+        _throw_out_later(player)
         # Only a random bot forgets its master here. Any other keeps it until the master logs out.
         if player.ai:
             player.ai.serve(None if guid in world.random_bots else player.ai.master)
+    if group.on_leave:
+        group.on_leave(guid)
+
+
+def _throw_out_later(player: Player) -> None:
+    """Whoever loses their group in a dungeon has a minute to leave it, or to join another."""
+    inside = player.position.map
+
+    def throw_out() -> None:
+        if outside and player.position.map == inside and player.in_world and not player.group:
+            lifecycle.teleport(player, outside)
+
+    if outside := instances.graveyard(inside):
+        lifecycle.later(player, THROWN_OUT_MS, throw_out)
 
 
 def load(world: World) -> None:
     guilds.load(world)
+    instances.load(world)
     groups: dict[int, Group] = {}
     for row in world.db.rows("group_member"):
         group = groups.setdefault(row["guid"], Group(world, row["guid"], []))

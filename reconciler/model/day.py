@@ -9,6 +9,8 @@ from typing import NamedTuple
 HOURS = 24
 #: The zone of a slot that moves nobody, because the catalog leaves the bot nowhere to go.
 STAY = 0
+#: Each bot's hour starts up to this much late, by its seed, so that they don't all move at once.
+STAGGER_S = 600
 
 
 class Intent(StrEnum):
@@ -18,6 +20,8 @@ class Intent(StrEnum):
     TAVERN = "tavern"
     WANDER = "wander"
     REST = "rest"
+    #: Its zone is a dungeon's area id. Only a party goes there.
+    DUNGEON = "dungeon"
 
 
 class Slot(NamedTuple):

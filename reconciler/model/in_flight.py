@@ -31,6 +31,8 @@ class Duty(NamedTuple):
     #: What a resident has chosen to do in place of its day plan, and until when.
     errand: Slot | None = None
     errand_until: float = 0.0
+    #: Having left a party, or failed to join one, it joins no other before this.
+    alone_until: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

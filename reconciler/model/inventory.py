@@ -7,7 +7,10 @@ from typing import NamedTuple
 from reconciler.model.blueprint import Blueprint
 from reconciler.model.catalog import RACES, Faction
 from reconciler.model.day import Day
-from reconciler.model.realm import PoolId
+from reconciler.model.parties import Party
+from reconciler.model.pool_memory import PoolMemory
+from reconciler.model.teams import Answers, AnyPool, Summons
+from reconciler.model.restoration import Restoration
 from reconciler.model.world import Character, Hook
 
 #: The parts of `outfit` that a new character is owed at its first login.
@@ -19,7 +22,7 @@ class Bot(NamedTuple):
 
     #: An identity's name, or `pool#ordinal`.
     key: str
-    pool: PoolId | None
+    pool: AnyPool | None
     blueprint: Blueprint
     account: int
     #: Its row's `creation_date` in Unix seconds; no two on an account share one.
@@ -59,6 +62,18 @@ class Bot(NamedTuple):
         named = self.blueprint._replace(name=row.name)
         return self._replace(guid=row.guid, blueprint=named, misnamed=row.name != self.name)
 
+    def serves_in(self, row: Character) -> bool:
+        """As `is_in`, unless a generated bot has changed faction. One call, for speed."""
+        made = self.blueprint
+        if row.race != made.race and self.pool and row.race in RACES:
+            return RACES[row.race].faction is self.faction and self.is_in(row)
+        return (
+            row.guid == self.guid
+            and row.account == self.account
+            and row.created == self.created
+            and row.name == made.name
+        )
+
     def is_in(self, row: Character | None) -> bool:
         """The server reuses guids, so all four must agree."""
         return (
@@ -70,7 +85,7 @@ class Bot(NamedTuple):
         )
 
 
-def pool_key(pool: PoolId, ordinal: int) -> str:
+def pool_key(pool: AnyPool, ordinal: int) -> str:
     return f"{pool}#{ordinal}"
 
 
@@ -93,6 +108,19 @@ class Applied(NamedTuple):
     realm_json: str
 
 
+class Recent(NamedTuple):
+    """What the changes since the last approval, or the last quiet hour, have added up to."""
+
+    changed_at: float
+    #: Those of their realms that had bots online which a later one has not.
+    realms: tuple[Applied, ...] = ()
+    #: The keys of characters.
+    deleted: frozenset[str] = frozenset()
+    irreversible: frozenset[str] = frozenset()
+    #: How many more characters rotation may now erase in a run.
+    rotated: int = 0
+
+
 @dataclass(frozen=True, slots=True)
 class Inventory:
     bots: Mapping[str, Bot] = field(default_factory=dict)
@@ -108,3 +136,11 @@ class Inventory:
     held: str | None = None
     #: Subscriptions made through the operator lane, beside the realm file's.
     hooks: Set[Hook] = frozenset()
+    recent: Recent | None = None
+    pool_memory: PoolMemory = field(default_factory=PoolMemory)
+    parties: Mapping[str, Party] = field(default_factory=dict)
+    #: Restores under way, by the bot's key.
+    restoring: Mapping[str, Restoration] = field(default_factory=dict)
+    #: Both by team.
+    summons: Mapping[str, Summons] = field(default_factory=dict)
+    answers: Mapping[str, Answers] = field(default_factory=dict)

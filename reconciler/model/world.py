@@ -8,12 +8,18 @@ from dataclasses import dataclass, field
 from sys import intern
 from typing import Any, NamedTuple
 
+from reconciler.model.queues import QueueView
+from reconciler.model.sighting import Unseen
+
 # A player's flags, as in docs/protocol.md.
 BOT = 1
 DEAD = 2
 IN_INSTANCE = 8
 WITH_HUMAN = 32
 PAUSED = 64
+SERVING = 256
+IN_PARTY = 1024
+SUMMONED = 4096
 
 Hook = tuple[str, int]
 
@@ -32,6 +38,8 @@ class Character(NamedTuple):
     online: bool
     created: int
     guild: int = 0
+    #: In its guild.
+    rank: int = 0
 
 
 class Player(NamedTuple):
@@ -75,6 +83,12 @@ class Roster:
     marked_accounts: Mapping[str, int] = field(default_factory=dict)
     #: When the worldserver process last started.
     run: int = 0
+    #: When it last noted in its `uptime` row that it runs.
+    alive_at: int = 0
+    #: Characters on our accounts that the store should know and doesn't.
+    strays: Sequence[Character] = ()
+    #: The names of accounts that the store knows and the auth database doesn't.
+    lost_accounts: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +111,13 @@ class Live:
     #: The script's version, and the kinds of operation that it takes. None until it has said.
     script: int | None = None
     operations: tuple[str, ...] | None = None
+    #: The ids of the game events that are running. None where no script has said.
+    game_events: Set[int] | None = None
+    #: Set when not even the rows can be believed.
+    unseen: Unseen | None = None
+    #: The `operations` of the script that a service last saw. It may have been upgraded since.
+    last_operations: tuple[str, ...] | None = None
+    queues: QueueView = field(default_factory=QueueView)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,14 +5,17 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from reconciler.model.in_flight import Duty
-from reconciler.model.world import BOT, PAUSED, WITH_HUMAN, Player
+from reconciler.model.world import BOT, IN_PARTY, PAUSED, SERVING, SUMMONED, WITH_HUMAN, Player
 
 
 class Claim(StrEnum):
     PLAYER = "player"
     HUMAN_GROUP = "human_group"
+    QUEUE = "queue"
+    TEAM = "team"
     PAUSE = "pause"
     ERRAND = "errand"
+    PARTY = "party"
     DIRECTOR = "director"
     DAY = "day"
 
@@ -25,15 +28,18 @@ class Rule(NamedTuple):
 CLAIMS: Mapping[Claim, Rule] = {
     Claim.PLAYER: Rule("the human who plays it", lambda player, _, __: not player.flags & BOT),
     Claim.HUMAN_GROUP: Rule("a human's group", lambda player, _, __: player.flags & WITH_HUMAN),
+    Claim.QUEUE: Rule("a human's queue", lambda player, _, __: player.flags & SERVING),
+    Claim.TEAM: Rule("its team's summons", lambda player, _, __: player.flags & SUMMONED),
     Claim.PAUSE: Rule("its paused state", lambda player, _, __: player.flags & PAUSED),
     Claim.ERRAND: Rule(
         "an errand that it chose", lambda _, duty, now: duty.errand and duty.errand_until > now
     ),
+    Claim.PARTY: Rule("a party of bots", lambda player, _, __: player.flags & IN_PARTY),
     Claim.DIRECTOR: Rule("the director", lambda _, duty, __: duty.drawn_at),
     Claim.DAY: Rule("its own day plan", lambda _, __, ___: True),
 }
 #: Under these the plan leaves a bot as it is, and where it is.
-HUMAN_CLAIMS = frozenset({Claim.PLAYER, Claim.HUMAN_GROUP})
+HUMAN_CLAIMS = frozenset({Claim.PLAYER, Claim.HUMAN_GROUP, Claim.QUEUE, Claim.TEAM})
 #: Under these it gets no routine work either.
 HANDS_OFF = HUMAN_CLAIMS | {Claim.PAUSE}
 

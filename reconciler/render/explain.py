@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from reconciler.model.journal import Json
+from reconciler.render.parties import party_line
 from reconciler.render.table import printable, table
 
 
@@ -16,7 +17,13 @@ def why_text(why: Json) -> str:
         (why["name"], why["owner"]),
         ("Now", f"{'online' if why['online'] else 'offline'}, {where}" if where else None),
         ("Held by", why.get("held_by")),
+        ("Party", why.get("party") and party_line(why["party"])),
+        ("Team", ", ".join(why.get("teams", ()))),
+        ("Guild", why.get("guild") and f"{why['guild']}, rank {why['guild_rank']}"),
+        ("Schedule", why.get("schedule")),
+        ("Queue", why.get("queue") and why["queue"]["summary"]),
         ("Wanted by", why["wanted_by"]),
+        ("Place", why.get("place")),
         ("Protected", why["protected"] and (why["protected_by"] or "by worldserver.conf")),
         ("Waits for", "\n".join(why["waits_for"]) or "nothing"),
         ("Last done", "\n".join(last) or "nothing"),

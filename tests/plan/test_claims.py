@@ -6,7 +6,7 @@ from reconciler.engine.report import explain
 from reconciler.engine.state.observe import look
 from reconciler.model.day import Intent, Slot
 from reconciler.model.in_flight import Duty
-from reconciler.model.world import BOT, DEAD, PAUSED, WITH_HUMAN, Player
+from reconciler.model.world import BOT, DEAD, IN_PARTY, PAUSED, WITH_HUMAN, Player
 from reconciler.plan.claims import CLAIMS, Claim, claim_on
 from reconciler.render.explain import why_text
 
@@ -16,6 +16,7 @@ CASES = {
     Claim.HUMAN_GROUP: (BOT | WITH_HUMAN | PAUSED, WANTED_BY_ALL),
     Claim.PAUSE: (BOT | PAUSED, WANTED_BY_ALL),
     Claim.ERRAND: (BOT, WANTED_BY_ALL),
+    Claim.PARTY: (BOT | IN_PARTY, WANTED_BY_ALL._replace(errand_until=5)),
     Claim.DIRECTOR: (BOT, WANTED_BY_ALL._replace(errand_until=5)),
     Claim.DAY: (BOT | DEAD, Duty()),
 }

@@ -29,23 +29,33 @@ local STRATEGIES = {
     town = set_of({ "rpg", "pvp", "mount" }),
     tavern = set_of({ "stay", "pvp" }),
     rest = set_of({ "stay", "pvp" }),
+    dungeon = set_of({ "grind", "move random" }),
     paused = set_of({ "stay" }),
 }
+-- In place of its intent's. A bot that is told to `stay` stops any walk that it is sent on.
+local WALKING, FOLLOWING = {}, set_of({ "follow", "pvp", "mount" })
 local STARTS_FIGHTS = set_of({ "grind", "pvp" })
 
 function conduct.is_intent(intent)
     return STRATEGIES[intent] ~= nil
 end
 
-local function wants(wanted, strategy)
-    return STRATEGIES[wanted.intent][strategy] == true
-        and (wanted.aggressive or not STARTS_FIGHTS[strategy])
+local function leader_of(entry)
+    return entry.party and entry.party.leader ~= entry and entry.party.leader
 end
 
-local function lost_strategies(wanted, ai)
+local function wants(entry, strategy)
+    local wanted = entry.conduct
+    local strategies = entry.walk and WALKING or leader_of(entry) and FOLLOWING
+        or STRATEGIES[wanted.intent]
+    return strategies[strategy] == true
+        and (wanted.aggressive or wanted.intent == "dungeon" or not STARTS_FIGHTS[strategy])
+end
+
+local function lost_strategies(entry, ai)
     local changes = {}
     for _, strategy in ipairs(MANAGED) do
-        local on = wants(wanted, strategy)
+        local on = wants(entry, strategy)
         if ai:HasStrategy(strategy, NON_COMBAT) ~= on then
             changes[#changes + 1] = (on and "+" or "-") .. strategy
         end
@@ -54,17 +64,17 @@ local function lost_strategies(wanted, ai)
 end
 
 -- Returns whether the bot has its strategies now.
-local function set_strategies(wanted, ai)
-    local changes = lost_strategies(wanted, ai)
+local function set_strategies(entry, ai)
+    local changes = lost_strategies(entry, ai)
     if ai:HasStrategy("passive", COMBAT) then ai:ChangeStrategy("-passive", COMBAT) end
     if not changes then return true end
     ai:ChangeStrategy(changes, NON_COMBAT)
-    return not lost_strategies(wanted, ai)
+    return not lost_strategies(entry, ai)
 end
 
 function conduct.reset_strategies(entry, ai)
     ai:ResetStrategies()
-    if entry.conduct then set_strategies(entry.conduct, ai) end
+    if entry.conduct then set_strategies(entry, ai) end
 end
 
 local function use_spell(player, spell)
@@ -75,7 +85,7 @@ end
 -- Playerbots dismounts for a fight, and mounts again by itself.
 local function saddle(wanted, player)
     if player:IsFlying() then return end
-    if wanted.mount or not wants(wanted, "mount") then player:Dismount() end
+    if wanted.mount or not STRATEGIES[wanted.intent].mount then player:Dismount() end
     if wanted.mount then use_spell(player, wanted.mount) end
 end
 
@@ -92,8 +102,16 @@ local function equip_for_walk(entry, player)
     if not (entry.setting_out or entry.conduct.companion) then return end
     if bots.occupation(entry, player) then return end
     accompany(entry, player)
-    if entry.setting_out then saddle(entry.conduct, player) end
+    -- A follower mounts when its leader does.
+    if entry.setting_out and not leader_of(entry) then saddle(entry.conduct, player) end
     entry.setting_out = false
+end
+
+-- Playerbots follows a master, and takes none from a group of bots by itself.
+local function follow_leader(entry, ai)
+    local head = leader_of(entry)
+    local leader = head and GetPlayerByGUID(head.guid)
+    if leader and not ai:GetMaster() then ai:SetMaster(leader) end
 end
 
 -- Keeps a directed bot to its conduct, and tells realmctl of what only it can put right.
@@ -102,7 +120,7 @@ function conduct.tend(entry)
     local ai = player and player:GetBotAI()
     if not ai then return end
     if entry.with_human then return escort.serve(entry, player, ai) end
-    if entry.in_instance then return end
+    if entry.in_instance and not entry.party then return end
     if escort.release(entry, player, ai) then
         -- Playerbots has its own answer to a parting, which comes in the bot's next few turns.
         for _, delay in ipairs(SECOND_LOOKS_MS) do
@@ -111,9 +129,10 @@ function conduct.tend(entry)
             end)
         end
     end
-    local settled = set_strategies(entry.conduct, ai)
+    follow_leader(entry, ai)
+    local settled = set_strategies(entry, ai)
     local astray = entry.post and entry.zone ~= entry.post
-        and not (entry.dead or entry.in_transit)
+        and not (entry.dead or entry.in_transit or entry.walk or leader_of(entry))
     -- Each trouble is told once, or realmctl's answer to it would start a loop.
     if astray or not (settled or entry.stubborn) then
         outbox.tell("unsettled", entry, player)
@@ -137,7 +156,8 @@ local function raise_ghosts()
         local entry = present[guid]
         local player = entry and entry.conduct and world.look(entry)
         if player or not (entry and entry.conduct) then ghosts[guid] = nil end
-        if player and entry.dead and not (entry.with_human or entry.in_instance) then
+        if player and entry.dead
+            and not (entry.with_human or entry.in_instance and not entry.party) then
             player:ResurrectPlayer(1, false)
         end
     end

@@ -1,6 +1,7 @@
 -- Logins that are under way, and those that must not start.
 
 local bots = require("game.bots")
+local comings = require("game.comings")
 local guilds = require("game.guilds")
 local world = require("game.world")
 local runner = require("wire.runner")
@@ -25,6 +26,7 @@ function logins.welcome(entry, player)
     if target and entry.bot then
         entry.ours = bots.matches(entry, target)
         guilds.shield(entry, player)
+        if entry.ours then comings.come_in(entry, player, target.walk) end
     end
 end
 

@@ -6,19 +6,21 @@ local tables = require("base.tables")
 local bots = require("game.bots")
 local builds = require("game.builds")
 local conduct = require("game.conduct")
-local landing = require("game.landing")
+local parties = require("game.parties")
+local travel = require("game.travel")
 local upkeep = require("game.upkeep")
+local walking = require("game.walking")
 local world = require("game.world")
 local runner = require("wire.runner")
 
 local expect, refuse = refusals.expect, refusals.refuse
-local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_list
+local is_id = shapes.is_id
 local set_of, unpack = tables.set_of, tables.unpack
-local humans, present = world.humans, world.present
+local present = world.present
 
 local operation = {}
 
-local SIGHT_YARDS, MAX_ASIDE_YARDS = 120, 30
+local MAX_ASIDE_YARDS, NORMAL = 30, 0
 local RECRUITERS = set_of({ "anyone", "guild", "nobody" })
 
 local function read_conduct(given)
@@ -34,7 +36,10 @@ local function read_conduct(given)
         intent = given.intent, aggressive = given.aggressive ~= false,
         mount = spell(given.mount), companion = spell(given.companion),
         recruitable_by = recruitable_by,
-        upkeep = given.upkeep and { spec = given.upkeep.spec, quality = given.upkeep.quality },
+        upkeep = given.upkeep and {
+            spec = given.upkeep.spec, quality = given.upkeep.quality, era = given.upkeep.era,
+            item_level = given.upkeep.item_level, extras = given.upkeep.extras,
+        },
     }
 end
 
@@ -48,7 +53,9 @@ local function settle(entry, player, wanted, moved)
         wanted.companion = before.companion or wanted.companion
         entry.setting_out = entry.setting_out or wanted.mount ~= before.mount
     end
-    entry.post = entry.zone
+    -- Whether a visit is over is for realmctl to say.
+    entry.post = wanted.intent ~= "dungeon" and entry.zone
+    if wanted.intent == "paused" then walking.stop(entry) end
     conduct.assign(entry, wanted)
     conduct.tend(entry)
     -- It may have gained a level while nobody kept it up.
@@ -56,38 +63,33 @@ local function settle(entry, player, wanted, moved)
     return { who = world.who(entry, player), zone = entry.zone }
 end
 
-local function is_watched(player, entry, map, x, y)
-    local from_x, from_y = player:GetX(), player:GetY()
-    for guid, human in pairs(humans) do
-        local watcher = (human.map == map or human.map == entry.map) and GetPlayerByGUID(guid)
-        if watcher and (world.is_near(watcher, map, x, y, SIGHT_YARDS)
-            or world.is_near(watcher, entry.map, from_x, from_y, SIGHT_YARDS)) then
-            return true
-        end
-    end
-    return false
-end
-
-local function is_numbers(list, count)
-    return is_list(list, function(value) return type(value) == "number" end) and #list == count
-end
-
-local function is_point(point)
-    return is_numbers(point, 4) and is_integer(point[1], 0, 65535)
-end
-
 local function is_stand(stand)
-    return is_numbers(stand, 3) and stand[1] ^ 2 + stand[2] ^ 2 <= MAX_ASIDE_YARDS ^ 2
+    return travel.is_numbers(stand, 3) and stand[1] ^ 2 + stand[2] ^ 2 <= MAX_ASIDE_YARDS ^ 2
+end
+
+-- A group goes to the instance that its leader is bound to, which may be one that is cleared.
+local function prepare_visit(entry, player, map)
+    if not (entry.party and entry.party.leader == entry) then
+        refuse("busy", "%s leads no party", entry.name)
+    end
+    if not parties.has_met(entry.party, player) then
+        refuse("busy", "%s waits for its party", entry.name)
+    end
+    player:UnbindInstance(map, NORMAL)
+end
+
+local function arrive(op, entry, player, wanted, walks_on)
+    local value = settle(entry, player, wanted, true)
+    if walks_on then walking.go_to(entry, unpack(op.point, 2, 3)) end
+    if entry.party then parties.tend(entry.party) end
+    return value
 end
 
 local function move(op, entry, player, wanted)
-    local map, x, y = unpack(op.point)
     bots.require_idle(entry, player)
-    if not op.in_sight and is_watched(player, entry, map, x, y) then
-        refuse("busy", "a human would see %s move", entry.name)
-    end
-    local has_landed = landing.begin(player, op.point, op.stand)
-        or refuse("failed", "the server refused to move %s there", entry.name)
+    if wanted.intent == "dungeon" then prepare_visit(entry, player, op.point[1]) end
+    local has_landed, walks_on = travel.begin(entry, player, op)
+    if not has_landed then return arrive(op, entry, player, wanted, true) end
     entry.arriving = op
     runner.after(runner.WAIT_MS, function()
         if entry.arriving == op then entry.arriving = nil end
@@ -97,14 +99,18 @@ local function move(op, entry, player, wanted)
         local arrived = GetPlayerByGUID(entry.guid)
         if not (arrived and has_landed(arrived)) then return end
         entry.arriving = nil
-        return settle(entry, world.look(entry, arrived), wanted, true)
+        if walks_on and not walking.can_set_out(arrived) then
+            refuse("failed", "%s finds no way on from where it landed", entry.name)
+        end
+        return arrive(op, entry, world.look(entry, arrived), wanted, walks_on)
     end, entry.name .. " did not arrive")
 end
 
 function operation.run(op)
     local wanted = read_conduct(op.conduct)
-    expect(op.point == nil or is_point(op.point), "`point` is [map, x, y, z]")
+    expect(op.point == nil or travel.is_point(op.point), "`point` is [map, x, y, z]")
     expect(op.stand == nil or is_stand(op.stand), "`stand` is [dx, dy, facing], within 30 yards")
+    travel.check(op.walk)
     local entry, player = bots.claim(op)
     bots.require_free_of_humans(entry)
     if op.point then return move(op, entry, player, wanted) end

@@ -4,6 +4,7 @@ local clock = require("base.clock")
 local refuse = require("base.refusals").refuse
 local bots = require("game.bots")
 local logins = require("game.logins")
+local travel = require("game.travel")
 local world = require("game.world")
 local runner = require("wire.runner")
 
@@ -23,6 +24,8 @@ end
 function operation.run(op)
     bots.require_bindings()
     local target = bots.target(op)
+    travel.check(op.walk)
+    target.walk = op.walk
     local entry, earlier = world.find(target.guid), loading[target.guid]
     if entry then
         bots.require_match(entry, target)

@@ -10,6 +10,7 @@ from reconciler.engine.state.live import LiveView
 from reconciler.model.actions import Login
 from reconciler.model.journal import Operation
 from reconciler.model.world import BOT
+from reconciler.plan.routine.orders import walk_into
 
 
 @dataclass
@@ -21,7 +22,11 @@ class LoginHandler(Handler[Login]):
     live: LiveView
 
     def start(self, action: Login, batch: Batch) -> Send:
-        return Send({"target": batch.bots[action.key].target}, {"online": False}, {"online": True})
+        bot = batch.bots[action.key]
+        row = batch.rows[bot.guid or 0]
+        watched = row.zone if self.live.has_human_in(row.zone) else None
+        message = {"target": bot.target, **walk_into(batch.desired, bot, row.level, watched)}
+        return Send(message, {"online": False}, {"online": True})
 
     def judge(self, op: Operation, timing: Timing) -> Verdict | None:
         player = self.live.players.get(target_guid(op))

@@ -20,6 +20,8 @@ class LogoutHandler(Handler[Logout]):
 
     def start(self, action: Logout, batch: Batch) -> Send:
         message = {"target": batch.bots[action.key].target, "spare_grouped": action.spares_grouped}
+        if batch.desired.realm.travel.walk:
+            message["walk"] = True
         return Send(message, {"online": True}, {"online": False})
 
     def judge(self, op: Operation, timing: Timing) -> Verdict | None:

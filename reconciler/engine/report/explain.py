@@ -3,9 +3,14 @@
 from collections import Counter
 from difflib import get_close_matches
 
+from reconciler.engine.report.parties import party_of, with_party_hours
+from reconciler.engine.report.queues import queue_of
+from reconciler.engine.report.standing import closed_by_era, place_of
+from reconciler.engine.report.ties import kept_in_the_world, ties_of
 from reconciler.engine.state.observe import ActualState
 from reconciler.model.catalog import ZONES
 from reconciler.model.day import Day
+from reconciler.model.dungeons import DUNGEONS
 from reconciler.model.errors import RealmctlError
 from reconciler.model.inventory import Bot
 from reconciler.model.journal import Json
@@ -52,7 +57,7 @@ def day_of(store: Store, actual: ActualState, desired: DesiredState, bot: Bot) -
     with store.reading() as db:
         day = reads.days(db, bot.key).get(bot.key)
     if day and (day.date, day.basis) == (date, desired.day_basis):
-        return day
+        return with_party_hours(day, actual, desired, bot)
     profile = profile_of(store, actual, desired, bot)
     level = desired.intended_level(bot, _level(actual, bot))
     return Day(date, desired.day_basis, plan_day(profile, date, desired.catalog, level=level))
@@ -74,7 +79,7 @@ def why(store: Store, actual: ActualState, desired: DesiredState, plan: Plan, na
     player = actual.observed.live.players.get(row.guid) if row else None
     pool = bot.pool if bot else next((step.pool for step in steps), None)
     waits = (actual.status or {}).get("setbacks", {}).get(bot.key if bot else name)
-    zone = ZONES.get((player or row).zone) if row else None
+    zone = (ZONES.get(at := (player or row).zone) or DUNGEONS.get(at)) if row else None
     claim = _claim(actual, player) if bot and player and bot.is_in(row) else None
     return {
         "name": name,
@@ -86,11 +91,16 @@ def why(store: Store, actual: ActualState, desired: DesiredState, plan: Plan, na
         "zone": zone.name if zone else None,
         "claim": claim,
         "held_by": claim and CLAIMS[claim].holder,
+        "party": party_of(actual, desired, bot) if bot else None,
+        "queue": queue_of(actual, plan, name),
         "wanted_by": places.get(pool or name),
+        "place": bot and place_of(actual, desired, plan, bot),
+        **ties_of(actual, desired, name, pool, row),
         "protected": protected,
         "protected_by": places.get("protected:") if name in desired.realm.protected else None,
         "waits_for": [
             *_circumstances(actual, plan, player, bool(steps)),
+            *kept_in_the_world(player if bot else None),
             *([waits] if waits else []),
             *(f"{step.kind}: {step.reason}" for step in steps),
             *_held(actual, name),
@@ -120,7 +130,7 @@ def zones(actual: ActualState, desired: DesiredState, plan: Plan) -> list[Json]:
             "wanted": demands.get(zone.id, {}).get("wanted", 0),
             "bots": bots[zone.id],
             "humans": humans[zone.id],
-            "reason": demands.get(zone.id, {}).get("reason", ""),
+            "reason": closed_by_era(desired, zone) or demands.get(zone.id, {}).get("reason", ""),
         }
         for zone in sorted(desired.catalog.values(), key=lambda zone: zone.name)
         if zone.parent is None or zone.id in desired.realm.zones

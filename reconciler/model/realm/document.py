@@ -9,8 +9,10 @@ from typing import Annotated, Any, Self
 from pydantic import Field, field_validator, model_validator
 
 from reconciler.model.catalog import Zone
+from reconciler.model.realm.backups import Backups
 from reconciler.model.realm.director import Director
 from reconciler.model.realm.guards import Guards
+from reconciler.model.realm.guilds import Guilds
 from reconciler.model.realm.identities import (
     Identity,
     Recipe,
@@ -18,9 +20,12 @@ from reconciler.model.realm.identities import (
 from reconciler.model.realm.info import RealmInfo
 from reconciler.model.realm.loader import Loader
 from reconciler.model.realm.maintenance import Maintenance
+from reconciler.model.realm.parties import Parties, Travel
 from reconciler.model.realm.pools import Pool, PoolId, Pools
+from reconciler.model.realm.queues import Queues
 from reconciler.model.realm.residents import Residents
 from reconciler.model.realm.rotation import Rotation
+from reconciler.model.realm.teams import Teams, with_ties
 from reconciler.model.realm.values import (
     AleHook,
     Keyed,
@@ -67,6 +72,12 @@ class Realm(Section):
     director: Director = Director()
     residents: Residents = Residents()
     hooks: SetOf[AleHook] = ()
+    backups: Backups = Backups()
+    parties: Parties = Parties()
+    travel: Travel = Travel()
+    queues: Queues = Queues()
+    guilds: Guilds = Field(default_factory=dict)
+    teams: Teams = Field(default_factory=dict)
 
     @property
     def pools(self) -> Mapping[PoolId, Pool]:
@@ -79,9 +90,10 @@ class Realm(Section):
         }
 
     def identity(self, name: str) -> Identity:
-        """The identity with its recipe merged in."""
+        """The identity with its recipe merged in, and then its guild and teams."""
         written = self.identities[name]
-        return written.over(self.recipes[written.recipe]) if written.recipe else written
+        own = written.over(self.recipes[written.recipe]) if written.recipe else written
+        return with_ties(name, own, self.teams, self.guilds)
 
     def catalog(self) -> Mapping[int, Zone]:
         return edited_catalog(self.zones)

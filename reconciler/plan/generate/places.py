@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from reconciler.model.catalog import RACES, ZONES, Faction, Point, Zone
 from reconciler.model.day import Intent
+from reconciler.model.dungeons import DUNGEONS, Dungeon
 from reconciler.model.errors import RealmctlError
 from reconciler.model.profile import Profile
 from reconciler.plan.generate.dice import Dice, derive
@@ -19,6 +20,8 @@ _LAST_NOVICE_LEVEL = 5
 # bots (RandomBotTeleHigherLevel and RandomBotTeleLowerLevel), and at worst.
 _BEST_PREY = (3, 1)
 _FAIR_PREY = (5, 2)
+#: Bots fight worse than the people for whom the Dungeon Finder's lowest level is meant.
+_DUNGEON_HANDICAP = 2
 
 
 def is_safe(zone: Zone, faction: Faction) -> bool:
@@ -41,6 +44,22 @@ def may_visit(zone: Zone, faction: Faction, level: int) -> bool:
         and (zone.levels is None or zone.levels.low <= level + LEVEL_REACH)
         and is_safe(zone, faction)
     )
+
+
+def fits_dungeon(dungeon: Dungeon, level: int) -> bool:
+    return dungeon.levels.low + _DUNGEON_HANDICAP <= level <= dungeon.levels.high
+
+
+def open_dungeons(catalog: Mapping[int, Zone], faction: Faction, level: int) -> list[Dungeon]:
+    """A dungeon is closed with the zone that its door is in, by the file or by the era."""
+    return [
+        dungeon
+        for dungeon in DUNGEONS.values()
+        if fits_dungeon(dungeon, level)
+        and (outside := catalog.get(dungeon.outside))
+        and outside.enabled
+        and is_safe(outside, faction)
+    ]
 
 
 def has_prey(zone: Zone, faction: Faction, level: int) -> bool:

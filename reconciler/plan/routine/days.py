@@ -14,7 +14,7 @@ from reconciler.model.day import HOURS, STAY, Intent, Slot, shared_slot
 from reconciler.model.profile import Profile
 from reconciler.plan.generate.destinations import Destination, destinations
 from reconciler.plan.generate.dice import Dice, derive
-from reconciler.plan.generate.places import SETTLED, is_safe
+from reconciler.plan.generate.places import SETTLED, is_safe, open_dungeons
 
 _BLOCK_HOURS = {
     Intent.QUEST: (2, 3, 4),
@@ -22,7 +22,10 @@ _BLOCK_HOURS = {
     Intent.TOWN: (1, 2, 3),
     Intent.TAVERN: (1, 2, 3),
     Intent.WANDER: (1, 2, 3),
+    Intent.DUNGEON: (1, 2, 3),
 }
+#: Not for one that is pinned to a zone. A questing bot takes flights to others.
+_LEAVES = frozenset({Intent.QUEST, Intent.DUNGEON})
 _LOTS = 8192
 # A region that the profile leaves out still beats having nowhere to go.
 _LAST_RESORT = 1e-30
@@ -48,17 +51,19 @@ def plan_day(
     slots: list[Slot] = []
     if profile.zone is None:
         choices = _choices(profile, catalog, level, avoid)
-        for intent, hours in routine:
+        if profile.activities.get(Intent.DUNGEON):
+            fitting = open_dungeons(catalog, profile.faction, level)
+            choices[Intent.DUNGEON] = {d.zone: 1.0 for d in fitting if d.zone not in avoid}
+        for wished, hours in routine:
+            no_dungeon = wished is Intent.DUNGEON and not choices[wished]
+            intent = Intent.GRIND if no_dungeon else wished
             zone = _rendezvous(choices[intent], dice.below(_LOTS))
             slots += [_slot(intent, zone, catalog)] * hours
     else:
         pinned = catalog.get(profile.zone)
         zone = pinned.id if pinned and is_safe(pinned, profile.faction) else STAY
         for intent, hours in routine:
-            # A questing bot takes flights to other zones.
-            slots += [
-                _slot(Intent.GRIND if intent is Intent.QUEST else intent, zone, catalog)
-            ] * hours
+            slots += [_slot(Intent.GRIND if intent in _LEAVES else intent, zone, catalog)] * hours
     # Each bot keeps its own hours, give or take one, so the realm is awake around the clock.
     midnight = (derive(profile.seed, "bedtime") + dice.below(3)) % HOURS
     return tuple(slots[midnight:] + slots[:midnight])

@@ -5,18 +5,26 @@ from datetime import datetime
 from typing import NamedTuple
 
 from reconciler.model.actions import Action, Direct, Maintain, PlanDay, Resurrect
-from reconciler.model.day import STAY, Intent, Slot
+from reconciler.model.catalog import RACES
+from reconciler.model.day import STAGGER_S, STAY, Intent, Slot
+from reconciler.model.dungeons import DUNGEONS
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Bot, Inventory
 from reconciler.model.plan import ZoneCount
 from reconciler.model.world import DEAD, Player
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.claims import HANDS_OFF, Claim, claim_on
+from reconciler.plan.generate.places import may_visit
 from reconciler.plan.routine.director import Post, direct, zones_in_demand
+from reconciler.plan.routine.parties import (
+    Parties,
+    Place,
+    plan_new_parties,
+    plan_partings,
+    review_parties,
+)
 
-#: Each bot's hour starts up to this much late, by its seed, so that they don't all move at once.
-STAGGER_S = 600
-#: After so many tries, a bot is moved even where a human can see it.
+#: After so many tries, a bot is moved even in a human's sight; one that walks goes elsewhere.
 _HIDDEN_TRIES = 4
 _FRESH = Duty()
 _JUST_ARRIVED = "it has nothing to do yet"
@@ -28,24 +36,36 @@ class Routine(NamedTuple):
     idle_bots: int = 0
 
 
+class _Days(NamedTuple):
+    to_plan: list[Action]
+    posts: list[Post]
+    #: Keys of those whose hour is for a dungeon, and that have no party yet.
+    seekers: list[str]
+    #: Keys of those in a party that is not on record.
+    strays: list[str]
+
+
 def plan_routine(builder: PlanBuilder, inventory: Inventory) -> Routine:
-    census = builder.census
+    census, parties = builder.census, review_parties(builder, inventory)
     if builder.in_flight.duties is None:
         as_they_stand = [
             Post(key, census.owned[key], player, _FRESH, Slot(Intent.REST, player.zone))
             for key, player in census.online.items()
         ]
         return Routine([], direct(builder, as_they_stand)[1])
-    days, posts = _read_days(builder, inventory)
+    days, posts, seekers, strays = _read_days(builder, inventory, parties)
     postings, zones = direct(builder, posts)
-    moves = [move for post in posts if (move := _move(builder, post, postings.get(post.key)))]
+    wanted = (_move(builder, p, postings.get(p.key), parties.places.get(p.key)) for p in posts)
+    moves = [move for move in wanted if move]
     # A bot with nothing to do comes before one that is only due for a change.
     moves.sort(key=lambda move: move.reason != _JUST_ARRIVED)
     idle = len(days) + sum(post.duty.doing is None for post in posts)
-    return Routine([*_resurrections(builder), *days, *moves, *_checks(builder, posts)], zones, idle)
+    urgent = [*_resurrections(builder), *plan_partings(builder, parties, strays)]
+    new_parties = plan_new_parties(builder, inventory, parties, seekers)
+    return Routine([*urgent, *days, *moves, *_checks(builder, posts), *new_parties], zones, idle)
 
 
-def _read_days(builder: PlanBuilder, inventory: Inventory) -> tuple[list[Action], list[Post]]:
+def _read_days(builder: PlanBuilder, inventory: Inventory, parties: Parties) -> _Days:
     """The day plans to make, and what each bot that has one would do by itself now.
 
     One that is doing that, and needs no check, is left out unless the director may want it.
@@ -55,9 +75,13 @@ def _read_days(builder: PlanBuilder, inventory: Inventory) -> tuple[list[Action]
     local = desired.local(now)
     into_hour = local.minute * 60 + local.second
     this_hour, last_hour = _date_and_hour(local), _date_and_hour(desired.local(now - into_hour - 1))
-    changing = {key for action in builder.actions for key in action.subjects}
-    to_plan: list[Action] = []
-    posts = []
+    backoff = builder.in_flight.backoff
+    # An update that keeps failing must not cost the bot its day.
+    steps = (x for x in builder.actions if not backoff or x.step == x.key or x.step not in backoff)
+    changing = {key for action in steps for key in action.subjects}
+    changing |= parties.leaving
+    to_plan, posts, seekers, strays = found = _Days([], [], [], [])
+    places, in_party, in_dungeon = parties.places, Claim.PARTY, Intent.DUNGEON
     owned, days, staggered = census.owned, inventory.days, into_hour < STAGGER_S
     everyone, is_due = bool(zones_in_demand(builder)), _check_is_due(builder)
     limits = {zone.id: zone.max_level for zone in desired.catalog.values()}
@@ -65,6 +89,9 @@ def _read_days(builder: PlanBuilder, inventory: Inventory) -> tuple[list[Action]
         duty = duties.get(player.guid, _FRESH)
         claim = claim_on(player, duty, now)
         if claim in HANDS_OFF or key in changing:
+            continue
+        if claim is in_party and key not in places:
+            strays.append(key)
             continue
         bot, day = owned[key], days.get(key)
         late = staggered and into_hour < bot.blueprint.seed % STAGGER_S and duty.doing
@@ -78,9 +105,21 @@ def _read_days(builder: PlanBuilder, inventory: Inventory) -> tuple[list[Action]
             to_plan.append(PlanDay(key, bot.name, bot.pool, reason, date, basis))
             continue
         own = duty.errand if duty.errand and claim is Claim.ERRAND else day.slots[hour]
+        if key in places:
+            own = places[key].goal
+        elif own.intent is in_dungeon:
+            seekers.append(key)
+            own = _waiting_place(builder, bot, player)
         if everyone or duty.doing != own or is_due(bot, duty):
             posts.append(Post(key, bot, player, duty, own))
-    return to_plan, posts
+    return found
+
+
+def _waiting_place(builder: PlanBuilder, bot: Bot, player: Player) -> Slot:
+    """It looks for a party in its capital, as a player would."""
+    capital = builder.desired.catalog.get(RACES[bot.blueprint.race].capital)
+    is_open = capital and may_visit(capital, bot.faction, player.level)
+    return Slot(Intent.TOWN, capital.id if capital and is_open else STAY)
 
 
 def _must_leave(builder: PlanBuilder, bot: Bot, player: Player, limit: int) -> bool:
@@ -95,8 +134,11 @@ def _date_and_hour(local: datetime) -> tuple[str, int]:
     return local.date().isoformat(), local.hour
 
 
-def _move(builder: PlanBuilder, post: Post, posting: Slot | None) -> Direct | None:
+def _move(
+    builder: PlanBuilder, post: Post, posting: Slot | None, place: Place | None
+) -> Direct | None:
     bot, player, duty = post.bot, post.player, post.duty
+    posting = None if place else posting
     slot = posting or post.own
     if duty.doing == slot:
         return None
@@ -108,7 +150,11 @@ def _move(builder: PlanBuilder, post: Post, posting: Slot | None) -> Direct | No
     zone = builder.desired.catalog.get(slot.zone)
     # After a login or a restart of realmctl, one that is in the right zone carries on where it is.
     teleport = zone is not None and (bool(duty.doing) or player.zone != (zone.parent or zone.id))
-    if posting:
+    if place:
+        # The others come to their leader by themselves.
+        teleport = place.leads and not _is_at(builder, player, slot)
+        reason = "it leads its party there" if place.leads else "it follows its party"
+    elif posting:
         reason = "the director wants more bots there"
     elif not duty.doing:
         reason = _JUST_ARRIVED
@@ -116,6 +162,13 @@ def _move(builder: PlanBuilder, post: Post, posting: Slot | None) -> Direct | No
         reason = "it chose to" if slot is duty.errand else "its day plan says so"
     in_sight = duty.deferrals >= _HIDDEN_TRIES
     return Direct(key, name, pool, reason, slot, teleport, in_sight, drawn=posting is not None)
+
+
+def _is_at(builder: PlanBuilder, player: Player, slot: Slot) -> bool:
+    if slot.intent is Intent.DUNGEON:
+        return player.map == DUNGEONS[slot.zone].map
+    zone = builder.desired.catalog[slot.zone]
+    return player.zone == (zone.parent or zone.id)
 
 
 def _check_is_due(builder: PlanBuilder) -> Callable[[Bot, Duty], bool]:

@@ -141,7 +141,7 @@ def test_avoiding_a_zone_moves_only_its_slots():
 def test_a_pinned_bot_stays_put_and_takes_no_flights():
     slots = year(dwarf(zone="Loch Modan"), edited(LOCH_MODAN, enabled=False))
     assert {slot.zone for slot in slots} == {LOCH_MODAN}
-    assert {slot.intent for slot in slots} == set(Intent) - {Intent.QUEST}
+    assert {slot.intent for slot in slots} == set(Intent) - {Intent.QUEST, Intent.DUNGEON}
 
 
 def test_nobody_grinds_in_a_capital():
