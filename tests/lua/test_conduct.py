@@ -194,7 +194,7 @@ def test_speech_is_bounded_and_never_a_command(stage, target, bot):
         ({"to": "Other"}, "forbidden"),
         ({"to": "Nobody"}, "absent"),
         ({"text": "..."}, "invalid"),
-        ({"mode": "party"}, "invalid"),
+        ({"mode": "shout"}, "invalid"),
     ]:
         message = {"mode": "whisper", "text": "nc +passive", "to": "Zaku"} | change
         assert stage.refusal("speak", target=target, **message) == code

@@ -100,5 +100,6 @@ def test_a_week(rig, clock, size):
     assert (worn.guid, worn.quality) == (robe.guid, EPIC)
     with rig.store.reading() as db:
         assert len(reads.days(db)) == 4 * size
-    assert not [entry for entry in rig.journal(routine=False) if entry.state == "failed"]
+    # Each jump of the clock is a silence of the worldserver's.
+    assert {e.kind for e in rig.journal(routine=False) if e.state == "failed"} <= {"outage"}
     assert rig.diff().converged
