@@ -1,5 +1,6 @@
 """The Lua bridge's three routes. They answer from memory: see docs/protocol.md."""
 
+import asyncio
 from typing import Annotated, cast
 
 from litestar import Router, get, post
@@ -12,8 +13,10 @@ from bridge.errors import AnyRequest, Refusal
 from bridge.limits import MAX_BATCH_BYTES, Model, invalid
 from bridge.service import Served, Service
 from bridge.wire import EventBatch, ResultBatch
+from reconciler.engine.transport.link import JOURNALLED, Link
 from reconciler.model.journal import Json
 
+_LOOKS, _LOOK_EVERY_S = 50, 0.02
 _WRONG_TOKEN = (
     "the worldserver's Lua bridge calls with a wrong token: set AzerothAI.Token in "
     "worldserver.conf to the value of ALE_BRIDGE_TOKEN, then run `reload config`"
@@ -41,7 +44,11 @@ class _AllowOrTell(Allow):
 async def take_events(request: AnyRequest, service: Served) -> Json:
     batch = await _parse(EventBatch, request)
     events = cast(list[Json], batch.events)
-    return service.engine.link.exchange(batch.boot, batch.tick_ms, seq=batch.seq, events=events)
+    link = service.engine.link
+    if any(event["kind"] in JOURNALLED for event in events):
+        link.deposit(batch.boot, batch.tick_ms, batch.seq, events)
+        await _until_stored(link)
+    return link.exchange(batch.boot, batch.tick_ms, seq=batch.seq, events=events)
 
 
 @post("/result", status_code=200, summary="Results of operations", opt={"body": ResultBatch})
@@ -59,6 +66,15 @@ async def poll(
     tick_ms: Annotated[float, QueryParameter(ge=0, le=1e9)] = 0,
 ) -> Json:
     return service.engine.link.exchange(boot, tick_ms)
+
+
+async def _until_stored(link: Link) -> None:
+    """After a 503 the script keeps its batch and sends it again, to the next controller too."""
+    for _ in range(_LOOKS):
+        if link.all_is_stored:
+            return
+        await asyncio.sleep(_LOOK_EVERY_S)
+    raise Refusal(503, "these events are not stored yet", "send them again")
 
 
 async def _parse(model: type[Model], request: AnyRequest) -> Model:

@@ -5,10 +5,17 @@ from collections.abc import Iterator
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 
+from bridge.queue_metrics import QueueMetrics
 from reconciler.engine.engine import Engine
 from reconciler.engine.report.status import in_control
 from reconciler.model.journal import Entry, Json
+from reconciler.model.sighting import Unseen
 
+_PARTY_COUNTS = {
+    "parties": ("realmctl_parties", "Parties of bots"),
+    "members": ("realmctl_party_members", "Bots in those parties"),
+    "instances": ("realmctl_party_instances", "Those parties that visit a dungeon"),
+}
 _POOL_COUNTS = {
     "target": "Bots that the pool should have online",
     "online": "Bots that the pool has online",
@@ -31,6 +38,7 @@ class Metrics:
             "realmctl_journal_entries", "Entries journalled", ["kind", "state"], registry=registry
         )
         registry.register(self)
+        QueueMetrics(engine, registry)
         engine.watchers.append(self._count_pass)
         engine.listeners.append(self._count_entry)
 
@@ -49,8 +57,18 @@ class Metrics:
             pools = {pool: counts[count] for pool, counts in status["pools"].items()}
             yield _gauge(f"realmctl_pool_{count}", meaning, "pool", pools)
         yield _gauge("realmctl_online", "Characters in the world", "who", status["online"])
+        yield from self._sighting(status["unknown"])
+        for count, value in (status.get("parties") or {}).items():
+            yield GaugeMetricFamily(*_PARTY_COUNTS[count], value)
         conditions = {each["type"]: each["status"] for each in status["conditions"]}
         yield _gauge("realmctl_condition", "1 while the condition holds", "type", conditions)
+
+    def _sighting(self, unknown: Json | None) -> Iterator[GaugeMetricFamily]:
+        meaning = "1 while it can't be told who is online; the online gauges are left out then"
+        yield GaugeMetricFamily("realmctl_online_unknown", meaning, bool(unknown))
+        if at := Unseen.from_json(unknown).last_seen if unknown else self._engine.link.heard_at:
+            meaning = "When the worldserver was last heard of"
+            yield GaugeMetricFamily("realmctl_last_seen_timestamp_seconds", meaning, at)
 
     def _count_pass(self, status: Json) -> None:
         self._passes.inc()
@@ -64,5 +82,6 @@ class Metrics:
 def _gauge(name: str, meaning: str, label: str, values: Json) -> GaugeMetricFamily:
     family = GaugeMetricFamily(name, meaning, labels=[label])
     for key, value in values.items():
-        family.add_metric([str(key)], value)
+        if value is not None:
+            family.add_metric([str(key)], value)
     return family

@@ -6,7 +6,12 @@ import threading
 import uvicorn
 from litestar import Litestar
 
+from bridge.connections import MOST_WAITING, impatient_protocol
 from reconciler.model.errors import RealmctlError
+
+#: So that a new connection is read before later ones can push it out.
+_ACCEPTED_AT_ONCE = MOST_WAITING // 3
+_QUEUED = 2048
 
 
 def listen_on(host: str, port: int) -> socket.socket:
@@ -20,6 +25,13 @@ def listen_on(host: str, port: int) -> socket.socket:
         ) from error
 
 
+class _DeepQueue(socket.socket):
+    """asyncio has one number for how many it accepts at once and for how many may queue."""
+
+    def listen(self, backlog: int = _QUEUED, /) -> None:
+        super().listen(max(backlog, _QUEUED))
+
+
 class Server:
     def __init__(self, app: Litestar, listener: socket.socket) -> None:
         self._socket = listener
@@ -29,6 +41,8 @@ class Server:
             access_log=False,
             server_header=False,
             ws="none",
+            http=impatient_protocol(),
+            backlog=_ACCEPTED_AT_ONCE,
             timeout_graceful_shutdown=1,
         )
         self._uvicorn = uvicorn.Server(config)
@@ -39,5 +53,5 @@ class Server:
             self._uvicorn.should_exit = True
 
         threading.Thread(target=pass_on_stop, daemon=True).start()
-        with self._socket:
-            self._uvicorn.run([self._socket])
+        with self._socket, _DeepQueue(fileno=self._socket.dup().detach()) as listener:
+            self._uvicorn.run([listener])

@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from contextlib import suppress
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -112,7 +113,7 @@ def finished(view: View) -> bool:
     if view.status["in_flight"] or not view.current:
         return False
     failing = {key for key, s in actual.in_flight.backoff.items() if s.failures >= STUCK_AFTER}
-    if plan.actions and all(action.key in failing for action in plan.actions):
+    if plan.actions and all({x.key, x.step} & failing for x in plan.actions):
         stuck = stuck_actions(plan, actual)
         listed = "".join(f"\n  {line}" for line in stuck[:10])
         raise RealmctlError(f"all else is done, but {len(stuck)} keep failing:{listed}", _AGAIN)
@@ -186,4 +187,6 @@ class _Meter:
             self._say("; ".join(part for part in parts if part))
 
     def _say(self, line: str) -> None:
-        self._bar.console.print(line, markup=False, highlight=False, soft_wrap=True)
+        # The engine's thread says it, and must outlive a terminal that has gone.
+        with suppress(OSError):
+            self._bar.console.print(line, markup=False, highlight=False, soft_wrap=True)

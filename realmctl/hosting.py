@@ -44,9 +44,12 @@ class Host:
         )
         since = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
         holder = f"realmctl {command} on {socket.gethostname()}, pid {os.getpid()}, since {since}"
-        self.engine = Engine(realm.game, realm.store, now=time.time, holder=holder)
+        self.engine = Engine(
+            realm.game, realm.store, now=time.time, holder=holder, monotonic=time.monotonic
+        )
         lane = OperatorLane(self.engine, soap_client(settings), raw=settings.raw_exec_enabled)
-        self.service = Service(self.engine, tokens, Residents(self.engine, settings.llm_url), lane)
+        residents = Residents(self.engine, settings.llm_url, settings.llm_api_key)
+        self.service = Service(self.engine, tokens, residents, lane)
         self.stop = threading.Event()
         self._settings = settings
         self._threads: list[threading.Thread] = []
@@ -57,6 +60,7 @@ class Host:
         # The bridge outlives the engine's last turns, which still need the script's results.
         stop_serving = threading.Event()
         self.engine.start()
+        usual_hook, threading.excepthook = threading.excepthook, self._note_death
         try:
             listener = listener or listen_on(self._settings.listen_host, self._settings.listen_port)
             server = Server(create_app(self.service), listener)
@@ -75,6 +79,7 @@ class Host:
                 stop_serving.set()
                 serving.join(_JOIN_S)
         finally:
+            threading.excepthook = usual_hook
             self.engine.close()
             self.service.residents.close()
         if dead := self.service.dead_task:
@@ -93,18 +98,25 @@ class Host:
         self.service.lane.closing = True
         self.engine.land()
 
+    def _die(self, task: str, error: BaseException | None) -> None:
+        """A controller that lives on without one of its parts looks healthy and isn't."""
+        self.service.dead_task = self.service.dead_task or task
+        self.stop.set()
+        log.error("a task died", task=task, exc_info=error)
+
+    def _note_death(self, death: threading.ExceptHookArgs) -> None:
+        """Of a thread that some part has started by itself."""
+        self._die(death.thread.name if death.thread else "unnamed", death.exc_value)
+
     def _spawn(self, name: str, task: Task, stop: threading.Event) -> threading.Thread:
         def supervised() -> None:
             try:
                 task(stop)
-            except BaseException:
-                log.exception("a task died", task=name)
+            except BaseException as error:
+                self._die(name, error)
             else:
-                if stop.is_set():
-                    return
-            # A controller that lives on without one of its parts looks healthy and isn't.
-            self.service.dead_task = name
-            self.stop.set()
+                if not stop.is_set():
+                    self._die(name, None)
 
         thread = threading.Thread(target=supervised, name=name, daemon=True)
         thread.start()

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from contextlib import suppress
 
 import structlog
 
@@ -14,6 +15,17 @@ log = structlog.get_logger()
 class _Forward(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         log.log(record.levelno, record.getMessage(), logger=record.name, exc_info=record.exc_info)
+
+
+class _Unfailing(structlog.PrintLogger):
+    """A full disk or a closed pipe costs the line, and not the thread that wrote it."""
+
+    def msg(self, message: str) -> None:
+        with suppress(OSError, ValueError):
+            super().msg(message)
+
+    log = debug = info = warn = warning = msg
+    fatal = failure = err = error = critical = exception = msg
 
 
 # Only warnings and worse: below that, httpx logs URLs and zeep whole commands.
@@ -37,7 +49,7 @@ def configure(*, as_json: bool = False, level: int = logging.INFO) -> None:
             renderer,
         ],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
+        logger_factory=lambda *_: _Unfailing(sys.stderr),
     )
     logging.getLogger().addHandler(_FROM_LIBRARIES)
 

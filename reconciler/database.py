@@ -20,11 +20,13 @@ _ROWS_AT_ONCE = 500
 
 _GRANT = "grant what sql/grants lists for this user; `realmctl doctor` says what is missing"
 _UNREACHABLE = "start MySQL, or correct the address in {setting}"
+_FULL = "see whether the disk that holds {setting} is full"
 _PLAINLY_A_NAME = re.compile(r"(\w+_)?(auth|chars|characters|world|playerbots|realmctl)")
 #: For an unknown user MySQL picks a login plugin at random, which may be one that is off: 1524.
 _LOGIN_REFUSED = (1045, 1524, 1698)
 _HINTS = {
     **dict.fromkeys((2002, 2003, 2006, 2013), _UNREACHABLE),
+    **dict.fromkeys((1021, 1030, 1114, "database or disk is full"), _FULL),
     1044: _GRANT,
     **dict.fromkeys((1045, 1524), "check the user and password in {setting}"),
     1049: "check the database's name in {setting}",

@@ -16,6 +16,7 @@ from simulator.errors import ServerDown
 from simulator.run import Setup
 from simulator.transport import Transport
 
+UPTIME_INTERVAL_MS = 600_000
 # Importing these modules is what binds their methods.
 METHOD_MODULES = tuple(
     import_module(f"{ale.__name__}.{each.name}") for each in iter_modules(ale.__path__)
@@ -96,6 +97,7 @@ class Process:
         earlier = (row["starttime"] + 1 for row in world.db.rows("uptime"))
         run = {"starttime": max([world.seconds(), *earlier]), "revision": console.VERSION}
         world.db.write("auth", insert("uptime", run | {"realmid": REALM_ID}))
+        _keep_uptime(world, run["starttime"])
         world.db.write("auth", update("account", {"online": 0}, online=1))
         world.db.write("characters", update("characters", {"online": 0}, online=1))
         world.db.commit(inf)
@@ -176,3 +178,12 @@ class Process:
         Like the real one, it aborts once a statement has waited for more than 12 seconds.
         """
         self.faults.database_back_at = self.world.ms() + round(seconds * 1000)
+
+
+def _keep_uptime(world: World, starttime: object) -> None:
+    def note() -> None:
+        uptime = {"uptime": (world.ms() - world.started_ms) // 1000}
+        world.db.write("auth", update("uptime", uptime, realmid=REALM_ID, starttime=starttime))
+        _keep_uptime(world, starttime)
+
+    world.autosaves.add(world.ms() + UPTIME_INTERVAL_MS, note)

@@ -27,7 +27,7 @@ Text = Annotated[str, QueryParameter(max_length=100)]
 async def get_realm(service: Served) -> Json:
     engine = service.engine
     view, now = engine.view, engine.now()
-    desired = view.desired
+    desired = view.in_force
     return {
         "name": desired.realm.realm.name if desired else None,
         "now": now,
@@ -76,9 +76,9 @@ def get_character(service: Served, name: Text) -> Json:
 
 def _picture(service: Service) -> tuple[ActualState, DesiredState, Plan]:
     view = service.engine.view
-    if not (view.actual and view.desired and view.plan):
+    if not (view.actual and view.in_force and view.plan):
         raise Refusal(404, "no realm has been read yet", "see the conditions on the overview")
-    return view.actual, view.desired, view.plan
+    return view.actual, view.in_force, view.plan
 
 
 router = Router(

@@ -53,7 +53,7 @@ def apply(path: Path, rev: str | None, yes: bool, timeout: float | None, output:
                 f"{actual.suspended} has suspended the realm", "run `realmctl resume`"
             )
         timed_out = False
-        if plan.actions or plan.routine or actual.in_flight.operations:
+        if plan.actions or plan.routine or plan.unseen or actual.in_flight.operations:
             if plan.actions and not yes:
                 confirm("\nApply this plan?")
             plan, timed_out = converge(host, realm, desired, plan, timeout)

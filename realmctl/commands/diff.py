@@ -10,7 +10,7 @@ import rich_click as click
 
 from realmctl.commands import options
 from realmctl.commands.options import load_settings, path_argument, rev_option
-from realmctl.commands.times import upcoming
+from realmctl.commands.times import at_option, event_option, previewed
 from realmctl.terminal import read_realm, show_plan
 
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ def _uncollected() -> Iterator[None]:
 @click.command()
 @path_argument
 @rev_option
-@click.option("--at", help='Plan for another time, in the realm\'s zone: "fri 20:00", or ISO 8601.')
+@at_option
+@event_option
 @click.option("--all", "everything", is_flag=True, help="List every pool bot, not the first few.")
 @click.option(
     "--format",
@@ -44,13 +45,21 @@ def _uncollected() -> Iterator[None]:
     help="How to print the plan.",
 )
 @_uncollected()
-def diff(path: Path, rev: str | None, at: str | None, everything: bool, output: str) -> int:
+def diff(
+    path: Path,
+    rev: str | None,
+    at: str | None,
+    everything: bool,
+    output: str,
+    events: tuple[str, ...] = (),
+) -> int:
     """Show what `apply` would do. It writes nothing, and needs only SELECT.
 
     \b
     realmctl diff
     realmctl diff --rev origin/main --format markdown
     realmctl diff --at "sat 21:00"
+    realmctl diff --at 2027-03-25 --event Noblegarden
 
     Exits 0 for no changes, 1 for changes, 2 for an error or a blocked identity, 3 when held.
     """
@@ -60,8 +69,7 @@ def diff(path: Path, rev: str | None, at: str | None, everything: bool, output: 
     desired = DesiredState(read_realm(path, rev))
     with open_realm(load_settings()) as realm:
         actual = realm.look()
-    if at is not None:
-        actual = actual._replace(now=upcoming(at, desired.local(actual.now)))
+    actual = previewed(actual, desired, at, events)
     plan = actual.plan(desired)
     show_plan(plan, actual, output, everything=everything)
     return exit_status(plan)
@@ -72,4 +80,4 @@ def exit_status(plan: "Plan") -> int:
         return options.HELD
     if plan.blocked or plan.stall:
         return options.ERROR
-    return options.CHANGES if plan.actions else options.DONE
+    return options.CHANGES if plan.actions or plan.unseen else options.DONE

@@ -5,27 +5,32 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any, NamedTuple, Protocol, TypeVar
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 import structlog
 
 from reconciler.database import DatabaseError
 from reconciler.engine.loop import tracking
 from reconciler.engine.loop.housekeeping import Housekeeping
+from reconciler.engine.loop.intake import Intake
 from reconciler.engine.loop.pacer import Pacer
 from reconciler.engine.loop.reconciler import Reconciler
 from reconciler.engine.loop.session import Session
+from reconciler.engine.report.incidents import Incidents
 from reconciler.engine.report.reporter import Reporter
 from reconciler.engine.report.status import Finding
+from reconciler.engine.state.clock import SteadyClock
 from reconciler.engine.state.ledger import Ledger
 from reconciler.engine.state.live import LiveView
 from reconciler.engine.state.observe import ActualState
-from reconciler.engine.transport.link import GAP, Link
+from reconciler.engine.transport.link import Link
 from reconciler.game.rows import Game
 from reconciler.model.artifact import Revision
 from reconciler.model.errors import RealmctlError
-from reconciler.model.journal import Entry, Event, Json, State
+from reconciler.model.journal import Entry, Json, State
 from reconciler.model.plan import Plan
+from reconciler.model.sighting import Unseen
 from reconciler.plan.desired import DesiredState
 from reconciler.store import reads, schema, state
 from reconciler.store.lock import Lock
@@ -37,7 +42,6 @@ _RECONNECT_EVERY_S = 2
 _BUSY_TURN_S = 0.05
 _IDLE_TURN_S = 0.25
 _LANDING_S = 3
-_NOT_NEWS = (GAP, "hello", "snapshot")
 
 log = structlog.get_logger()
 
@@ -46,6 +50,13 @@ class Participant(Protocol):
     """Work beside the plan's, such as residents'. It runs on the engine thread and mustn't wait."""
 
     def turn(self, session: Session, events: Sequence[Json]) -> None: ...
+
+
+@runtime_checkable
+class KeepsTimes(Protocol):
+    """A participant with waits of its own. It is told when the machine's clock is set."""
+
+    def shift_times(self, seconds: float, /) -> None: ...
 
 
 class View(NamedTuple):
@@ -57,6 +68,8 @@ class View(NamedTuple):
     actual: ActualState | None = None
     #: False while something has happened that the plan doesn't know of yet.
     current: bool = False
+    #: What is enforced. It is not `desired` while that is held.
+    in_force: DesiredState | None = None
 
 
 class _Control(NamedTuple):
@@ -66,11 +79,20 @@ class _Control(NamedTuple):
 
 
 class Engine:
-    def __init__(self, game: Game, store: Store, *, now: Callable[[], float], holder: str) -> None:
+    def __init__(
+        self,
+        game: Game,
+        store: Store,
+        *,
+        now: Callable[[], float],
+        holder: str,
+        monotonic: Callable[[], float] | None = None,
+    ) -> None:
         self.game = game
         self.store = store
-        self.now = now
-        self.link = Link(now)
+        self._clock = SteadyClock(now, monotonic)
+        self.now: Callable[[], float] = self._clock
+        self.link = Link(self.now)
         self.view = View({})
         self.turned_at = now()
         self.participants: list[Participant] = []
@@ -83,6 +105,9 @@ class Engine:
         self._live = LiveView()
         self._pacer = Pacer()
         self._reporter = Reporter(holder, self.link, self._live, self._pacer)
+        self._intake = Intake()
+        self._incidents = Incidents(now())
+        self._lost: Entry | None = None
         self._control: _Control | None = None
         self._desired: DesiredState | None = None
         self._calls: deque[tuple[Callable[[Session], Any], Future[Any]]] = deque()
@@ -119,6 +144,8 @@ class Engine:
         return future
 
     def step(self) -> None:
+        if by := self.link.shift_times(self._clock.correct):
+            self._shift_times(by)
         self.turned_at = now = self.now()
         try:
             if self._control is None and now >= self._reconnect_at:
@@ -128,7 +155,9 @@ class Engine:
         except RealmctlError as error:
             self._lose_control(error, now)
         if self._control is None:
-            self.view = self.view._replace(status=self._reporter.status(None, None, None, now))
+            status, plan = self._reporter.status(None, None, None, now), self.view.plan
+            plan = plan and replace(plan, unseen=Unseen.from_json(status["unknown"]))
+            self.view = self.view._replace(status=status, plan=plan)
             self._fail_calls()
         for watcher in self.watchers:
             watcher(self.view.status)
@@ -162,32 +191,57 @@ class Engine:
             session.ledger.commit()
         session.ledger.lock.release()
 
+    def _shift_times(self, by: float) -> None:
+        """The machine's clock was set. Each wait goes on as if it hadn't been, or ends now."""
+        log.warning("the clock was set", by_s=round(by))
+        self._reconnect_at += by
+        self._incidents.watching_since += by
+        self._live.shift_times(by)
+        self._pacer = Pacer()
+        self._reporter.shift_times(by, self._pacer)
+        for participant in self.participants:
+            if isinstance(participant, KeepsTimes):
+                participant.shift_times(by)
+        if self._control:
+            session = self._control.session
+            tracking.shift_times(session, by)
+            self._control = self._controlling(session)
+
+    def _controlling(self, session: Session) -> _Control:
+        return _Control(session, Reconciler(session, self._pacer), Housekeeping(session))
+
     def _take_control(self) -> None:
-        lock = Lock(self.store.database)
+        lock = Lock(self.store.database, self._holder)
         try:
             schema.migrate(self.store.database)
             session = self._open_session(lock)
         except BaseException:
             lock.release()
             raise
-        self._control = _Control(session, Reconciler(session, self._pacer), Housekeeping(session))
-        self._reporter.database = None
+        self._control = self._controlling(session)
+        self._reporter.database = self._lost = None
         self._has_held = True
 
     def _open_session(self, lock: Lock) -> Session:
         characters, mode = self.game.characters, self._reporter.mode
         with lock.transaction() as db:
             realm = belongs_to(db, self.store.database, characters, mode)
-            values = reads.state(db, state.CONTROLLER, state.BRIDGE)
+            values = reads.state(db, state.CONTROLLER, state.BRIDGE, state.SIGHTING)
         realm = realm or new_realm(characters, mode)
         ledger = Ledger(lock)
         session = Session(self.game, ledger, self.link, self._live, realm)
         session.now, session.confirmed = self.now(), values.get(state.BRIDGE, {})
         self._live.human_seen_at = self._live.human_seen_at or session.confirmed.get("empty_since")
         session.listeners = self.listeners
+        session.last_seen = values.get(state.SIGHTING, {}).get("at")
+        self._incidents.load(session)
         ledger.set_state(state.REALM, realm)
         ledger.set_state(state.CONTROLLER, self._holder)
+        ledger.set_state(state.LOCK, {"holder": self._holder, "connection": lock.connection_id})
         ledger.set_state(state.LIVE, None)
+        if self._lost:
+            ledger.record(self._lost)
+            ledger.record(session.entry("control", State.SUCCEEDED, "realmctl can act again"))
         last = values.get(state.CONTROLLER)
         if last and not (self._has_held and last == self._holder):
             reason = f"{self._holder} took over from {last}, which did not stop cleanly"
@@ -200,18 +254,27 @@ class Engine:
         self.link.withdraw(lambda _: True)
         if self._control:
             log.error("stopped acting", cause=error.message, fix=error.hint)
-            self._control.session.ledger.lock.release()
+            session = self._control.session
+            self._lost = session.entry("control", State.FAILED, f"stopped acting: {error.message}")
+            self._intake.keep_for_next_session(session)
+            session.ledger.lock.release()
         self._control, self._reconnect_at = None, now + _RECONNECT_EVERY_S
         reason = "DatabaseUnavailable" if isinstance(error, DatabaseError) else "NotInControl"
         self._reporter.database = Finding(reason, error.one_line)
 
     def _turn(self, control: _Control, now: float) -> None:
         session, reconciler, housekeeping = control
-        session.now, session.desired = now, self._desired
-        events = self._take_in(session)
+        session.now, session.proposed = now, self._desired
+        if session.proposed is None:
+            session.desired = None
+        self._take_in(session)
         if housekeeping.read_controls():
             self.reload_asked.set()
         reconciler.turn()
+        reporter = self._reporter
+        self._incidents.review(session, reconciler.plan, reporter.bridge(), reporter.source)
+        self._store_intake(session)
+        events = self._intake.hand_on()
         for participant in self.participants:
             participant.turn(session, events)
         session.commit()
@@ -221,21 +284,23 @@ class Engine:
         housekeeping.publish(status, actual.observed.live if actual else None)
         housekeeping.tidy()
         session.commit()
-        self.view = View(status, plan, reconciler.desired, actual, not session.outdated)
+        current, in_force = not session.outdated, session.desired or self.view.in_force
+        self.view = View(status, plan, reconciler.desired, actual, current, in_force)
 
-    def _take_in(self, session: Session) -> list[Json]:
-        inbox = self.link.collect()
-        for event in inbox.events:
-            self._live.apply(event, session.now)
+    def _take_in(self, session: Session) -> None:
+        news = self._intake.take(session)
         if self._live.hello:
             self.link.expect_polls_every(self._live.hello.poll_s)
-        tracking.take_answers(session, inbox)
-        news = [event for event in inbox.events if event["kind"] not in _NOT_NEWS]
+        self._incidents.notice(session, news)
         for event in news:
-            name = event["who"][2] if "who" in event else None
-            session.ledger.changes.events.append(Event(session.now, event["kind"], name, event))
             self._reporter.notice(session, event)
-        return news
+        # Whatever ended the last session may end this one too, before its turn is over.
+        if self._intake.is_overdue:
+            self._store_intake(session)
+
+    def _store_intake(self, session: Session) -> None:
+        session.commit()
+        self._intake.note_if_stored(session)
 
     def _serve_calls(self, session: Session) -> None:
         for _ in range(len(self._calls)):

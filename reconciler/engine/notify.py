@@ -1,4 +1,4 @@
-"""Tells a webhook (Discord, Slack, Mattermost or any) when a revision is applied, held or stalled.
+"""Tells a webhook (Discord, Slack, Mattermost or any) of revisions, stalls and incidents.
 
 The URL is the webhook's secret, so neither it nor an error that could quote it is logged.
 """
@@ -17,8 +17,10 @@ import httpx
 import structlog
 
 from reconciler.engine.engine import Engine
+from reconciler.engine.report.incidents import CRASH, DEATH, SOURCE
 from reconciler.engine.report.status import condition
-from reconciler.model.journal import Entry, Json, timestamp
+from reconciler.engine.state.sighting import OUTAGE
+from reconciler.model.journal import RECONCILER, Entry, Json, State, timestamp
 
 #: A stall that comes and goes is told once in this long.
 REPEAT_AFTER_S = 900
@@ -31,6 +33,8 @@ _LAST_WAIT_S = 5.0
 _BACKLOG = 100
 _MOST_CHARS = 2000
 _LOOK_EVERY_S = 0.2
+#: Events, by the kind of the journal's entry.
+_INCIDENTS = {OUTAGE: "outage", CRASH: "crash", SOURCE: "source", DEATH: "protected_died"}
 
 log = structlog.get_logger()
 
@@ -51,6 +55,7 @@ class Notifier:
         self._notices = queue.Queue[Json](_BACKLOG)
         self._accepted: Entry | None = None
         self._stalls_seen: dict[str, float] = {}
+        self._told_stall: str | None = None
         engine.listeners.append(self._hear)
         engine.watchers.append(self._watch)
 
@@ -94,6 +99,12 @@ class Notifier:
             self._accepted = entry
         elif entry.kind == "hold":
             self._tell("held", entry.revision, entry.reason)
+        elif entry.kind in _INCIDENTS and entry.actor == RECONCILER:
+            # A crash that is only found out after its outage is told with the end of that.
+            if entry.state is State.SUCCEEDED:
+                self._tell("resolved", entry.revision, entry.reason)
+            elif OUTAGE not in (entry.before or {}):
+                self._tell(_INCIDENTS[entry.kind], entry.revision, entry.reason)
 
     def _watch(self, status: Json) -> None:
         accepted, stalled = self._accepted, condition(status, "Stalled")
@@ -105,7 +116,11 @@ class Notifier:
             now, last = self._engine.now(), self._stalls_seen.get(stalled["reason"])
             self._stalls_seen[stalled["reason"]] = now
             if last is None or now - last > REPEAT_AFTER_S:
+                self._told_stall = stalled["reason"]
                 self._tell("stalled", status["attempted_revision"], stalled["message"])
+        elif self._told_stall and not (stalled["status"] or status["unknown"]):
+            self._tell("resolved", status["revision"], f"the stall is over ({self._told_stall})")
+            self._told_stall = None
 
     def _tell(self, event: str, revision: str | None, message: str) -> None:
         mode = self._engine.view.status["mode"]

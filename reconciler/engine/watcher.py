@@ -4,6 +4,7 @@ import threading
 
 import structlog
 
+from reconciler.database import DatabaseError
 from reconciler.engine.engine import Engine
 from reconciler.engine.report.status import Finding
 from reconciler.model.problems import InvalidRealm
@@ -26,7 +27,7 @@ class SourceWatcher:
             artifact = self._source.read(self._known)
         except InvalidRealm as error:
             self._known = error.revision.id if error.revision else None
-            finding = Finding("Invalid", "\n".join(map(str, error.problems)))
+            finding = Finding("Invalid", str(error))
             self._engine.reject(error.revision, finding)
             self._keep_last_good(finding)
         except SourceUnreachable as error:
@@ -51,5 +52,9 @@ class SourceWatcher:
             self._reported = finding
             log.error("keeping the last good revision", cause=finding.message)
         if not self._has_realm:
-            self._has_realm = True
-            self._engine.enforce_last_good()
+            try:
+                self._engine.enforce_last_good()
+                self._has_realm = True
+            except DatabaseError:
+                # The engine reports that. The same revision is read again, for another try.
+                self._known = None

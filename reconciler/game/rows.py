@@ -32,11 +32,11 @@ characters = table(
     *map(column, ("guid", "account", "name", "race", "class", "gender", "level", "zone")),
     *map(column, ("online", "creation_date")),
 )
-_members = table("guild_member", column("guid"), column("guildid"))
+_members = table("guild_member", column("guid"), column("guildid"), column("rank"))
 _guilds = table("guild", column("guildid"), column("name"))
 _social = table("character_social", column("guid"), column("friend"), column("flags", Integer))
 _name_lists = [table(name, column("name")) for name in ("reserved_name", "profanity_name")]
-_uptime = table("uptime", column("realmid"), column("starttime"))
+_uptime = table("uptime", column("realmid"), column("starttime"), column("uptime"))
 _marks = table("account", column("id"), column("username"), column("reg_mail"))
 
 _is_friend = _social.c.flags.bitwise_and(_FRIEND) != 0
@@ -65,11 +65,12 @@ class Game:
             friendships = [(guid, friend) for guid, friend in friends]
         with self.auth.reading() as db:
             marked = self._marked(db, mark, any_store, rows.values())
-            started = select(func.max(_uptime.c.starttime))
+            start = _uptime.c.starttime
+            started = select(func.max(start), func.max(start + _uptime.c.uptime))
             if realm_id is not None:
                 started = started.where(_uptime.c.realmid == realm_id)
-            run = db.scalar(started) or 0
-        return Roster(rows, forbidden, guilds, friendships, marked, run)
+            run, alive_at = (int(moment or 0) for moment in db.execute(started).one())
+        return Roster(rows, forbidden, guilds, friendships, marked, run, alive_at)
 
     def by_guid(self, guids: Collection[int]) -> dict[int, Character]:
         return {row.guid: row for row in self._where(characters.c.guid.in_(guids))} if guids else {}
@@ -124,6 +125,7 @@ class Game:
                 c.online,
                 unix_time(self.characters, c.creation_date),
                 func.coalesce(_members.c.guildid, 0),
+                func.coalesce(_members.c.rank, 0),
             )
             .select_from(characters.outerjoin(_members, _members.c.guid == c.guid))
             .where(*where)

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from reconciler.model.blueprint import Blueprint
 from reconciler.model.day import Slot
-from reconciler.model.realm import PoolId
+from reconciler.model.teams import AnyPool
 from reconciler.model.world import Hook
 
 
@@ -25,16 +25,23 @@ class Action:
     irreversible: ClassVar[bool] = False
     #: The Lua script's operation that carries it out; None if only the store changes.
     needs: ClassVar[str | None] = None
+    #: A human waits for it, so it goes before all else.
+    urgent: ClassVar[bool] = False
 
     key: str
     name: str
-    pool: PoolId | None
+    pool: AnyPool | None
     reason: str
 
     @property
     def subjects(self) -> tuple[str, ...]:
         """The keys that it is about, `key` first. None of them takes another step meanwhile."""
         return (self.key,)
+
+    @property
+    def step(self) -> str:
+        """What backs off when it fails. While that is its key, its later steps wait too."""
+        return self.key
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +76,15 @@ class Logout(Action):
 
     @property
     def spares_grouped(self) -> bool:
-        """A drain spares a bot that has joined a human's group since the plan was made."""
-        return self.pool is not None
+        """It may have joined a human's group, or a battle, since the plan was made."""
+        return True
+
+
+@dataclass(frozen=True, slots=True)
+class Evict(Logout):
+    """Logs out a bot that was erased while it was in the world."""
+
+    kind = "evict"
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +105,11 @@ class Delete(Action):
 class Update(Action):
     kind = "update"
     changes: tuple[Change, ...]
+
+    @property
+    def step(self) -> str:
+        """No later step depends on an update of a bot in the world."""
+        return f"{self.key}|{self.needs}" if self.needs and self.kind == "update" else self.key
 
     @property
     def before(self) -> dict[str, object]:

@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reconciler.model.actions import Action
-from reconciler.model.realm import PoolId
+from reconciler.model.inventory import Recent
+from reconciler.model.pool_memory import PoolMemory
+from reconciler.model.queues import QueueReport
+from reconciler.model.sighting import Unseen
+from reconciler.model.teams import AnyPool, GuildCount, TeamCount
 
 HELD_EARLIER = "the change was beyond a guard when it was made"
 
@@ -40,6 +44,8 @@ class Hold:
 
     reasons: Sequence[str]
     actions: Sequence[Action]
+    #: Identities that the change adds, and that wait with it since they have something to lose.
+    withheld: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +62,7 @@ class Stall:
 class Plan:
     id: str
     revision: str
-    pools: Mapping[PoolId, PoolCount]
+    pools: Mapping[AnyPool, PoolCount]
     interval_ms: int
     actions: Sequence[Action] = ()
     routine: Sequence[Action] = ()
@@ -67,10 +73,29 @@ class Plan:
     blocked: Sequence[Blocked] = ()
     hold: Hold | None = None
     stall: Stall | None = None
+    #: What is likely a mistake in the file, and stops nothing.
+    warnings: Sequence[str] = ()
+    #: What the guards are to remember, once the change is applied.
+    recent: Recent | None = None
+    #: The id of a stall that an approval has lifted.
+    accepted_stall: str | None = None
+    #: The keys of bots whose rows were not found.
+    missing: Sequence[str] = ()
+    #: Set where it can't be told who is in the world, and so whether anything is left to do.
+    unseen: Unseen | None = None
+    #: Routine work that an operator would look for, in words. It is not drift.
+    routine_notes: Sequence[str] = ()
+    queues: Sequence[QueueReport] = ()
+    teams: Sequence[TeamCount] = ()
+    guilds: Sequence[GuildCount] = ()
+    #: What the next plan is to start from.
+    pool_memory: PoolMemory | None = None
+    #: The keys of bots that are backed up before their irreversible steps.
+    backed_up: frozenset[str] = frozenset()
 
     @property
     def converged(self) -> bool:
-        return not (self.actions or self.blocked or self.hold or self.stall)
+        return not (self.actions or self.blocked or self.hold or self.stall or self.unseen)
 
     @property
     def estimated_s(self) -> float:

@@ -1,11 +1,20 @@
 """Sorts the inventory by what the game shows of each bot. Only `owned` ones are ever acted on."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Set
 from functools import cached_property
 
 from reconciler.model.inventory import Bot
 from reconciler.model.realm import PoolId
+from reconciler.model.teams import AnyPool
 from reconciler.model.world import BOT, Character, Observed, Player
+
+
+def is_in_the_world(bot: Bot, players: Mapping[int, Player]) -> bool:
+    """By the live view alone, and as a bot."""
+    player = players.get(bot.guid or 0)
+    same = player and (player.account, player.name) == (bot.account, bot.name)
+    return bool(player and same and player.flags & BOT)
 
 
 class Census:
@@ -21,8 +30,9 @@ class Census:
         self.altered: dict[str, Bot] = {}
         #: The owned ones that are in the world, a human at the keyboard or not.
         self.online: dict[str, Player] = {}
-        self.pools: dict[PoolId | None, list[Bot]] = {pool: [] for pool in (None, *PoolId)}
-        self.online_in = dict.fromkeys(self.pools, 0)
+        self.pools: dict[AnyPool | None, list[Bot]] = defaultdict(list)
+        self.pools.update((pool, []) for pool in (None, *PoolId))
+        self.online_in = defaultdict(int, dict.fromkeys(self.pools, 0))
 
         if unseen := self._sort(bots, erasing):
             self.reserved = {bot.key: bot for bot in self._sort(self._with_rows(unseen), ())}
@@ -48,6 +58,16 @@ class Census:
     def humans(self) -> list[Player]:
         return [player for player in self.live.players.values() if not player.flags & BOT]
 
+    @property
+    def ghosts(self) -> list[Bot]:
+        """Erased while they were in the world, where the server leaves a bot that has no row."""
+        return sorted(bot for bot in self.gone.values() if is_in_the_world(bot, self.live.players))
+
+    def known(self, key: str) -> Bot | None:
+        """Whatever its row shows."""
+        kinds = (self.owned, self.altered, self.reserved, self.gone)
+        return next((kind[key] for kind in kinds if key in kind), None)
+
     def row(self, bot: Bot) -> Character:
         return self.roster.characters[bot.guid or 0]
 
@@ -60,7 +80,7 @@ class Census:
             key, guid = bot.key, bot.guid
             if guid is None:
                 unseen.append(bot)
-            elif bot.is_in(row := rows.get(guid)):
+            elif (row := rows.get(guid)) and bot.serves_in(row):
                 owned[key] = bot
                 pools[bot.pool].append(bot)
                 if player := players.get(guid):

@@ -10,6 +10,7 @@ from reconciler.model.catalog import CLASSES, RACES
 from reconciler.model.journal import Json
 from reconciler.model.plan import Plan
 from reconciler.model.realm import PoolId
+from reconciler.model.teams import AnyPool
 
 #: Unless all are asked for, a pool shows this many of its steps; JSON always has them all.
 SHOWN_PER_POOL = 6
@@ -21,12 +22,15 @@ _POOL_WORDS = {
     "logout": ("logout", "logouts"),
     "delete": ("erased", "erased"),
     "update": ("update", "updates"),
+    "summon": ("summoned", "summoned"),
+    "dismiss": ("dismissed", "dismissed"),
 }
 
 
 def plan_json(plan: Plan, page: slice = slice(None)) -> Json:
     steps = [*plan.actions, *(plan.hold.actions if plan.hold else ())]
     shown = range(len(steps))[page]
+    unknown = {"online": None} if plan.unseen else {}
     return {
         "id": plan.id,
         "revision": plan.revision,
@@ -37,9 +41,16 @@ def plan_json(plan: Plan, page: slice = slice(None)) -> Json:
         "actions": [action_json(steps[i], held=i >= len(plan.actions)) for i in shown],
         "total": len(steps),
         "routine": dict(Counter(action.kind for action in plan.routine)),
-        "pools": {pool: count._asdict() for pool, count in plan.pools.items()},
+        "pools": {pool: count._asdict() | unknown for pool, count in plan.pools.items()},
+        "unknown": plan.unseen and plan.unseen.to_json(),
         "blocked": [blocked._asdict() for blocked in plan.blocked],
-        "notes": [*(f"{b.name}: {b.message}; {b.hint}" for b in plan.blocked), *plan.notes],
+        "notes": [
+            *(f"{b.name}: {b.message}; {b.hint}" for b in plan.blocked),
+            *plan.warnings,
+            *plan.notes,
+        ],
+        "warnings": list(plan.warnings),
+        "routine_notes": list(plan.routine_notes),
         "estimated_s": plan.estimated_s,
     }
 
@@ -93,30 +104,30 @@ def duration(seconds: float) -> str:
 
 
 def _body(plan: Plan, everything: bool) -> list[str]:
-    by_pool: dict[PoolId | None, list[a.Action]] = {pool: [] for pool in (None, *PoolId)}
+    by_pool: dict[AnyPool | None, list[a.Action]] = {pool: [] for pool in (None, *PoolId)}
     for action in plan.actions:
-        by_pool[action.pool].append(action)
-    sections = [list(_lines(by_pool.pop(None), None))]
+        by_pool.setdefault(action.pool, []).append(action)
+    sections = [list(_lines(plan, by_pool.pop(None), None))]
     most = None if everything else SHOWN_PER_POOL
     for pool, actions in by_pool.items():
         if pool and actions:
-            sections.append([_pool_heading(plan, pool, actions), *_lines(actions, most)])
+            sections.append([_pool_heading(plan, pool, actions), *_lines(plan, actions, most)])
     if plan.hold:
-        sections.append(["Held for approval:", *_lines(plan.hold.actions, most and most * 4)])
+        sections.append(["Held for approval:", *_lines(plan, plan.hold.actions, most and most * 4)])
     return [line for section in sections if section for line in ("", *section)][1:]
 
 
-def _pool_heading(plan: Plan, pool: PoolId, actions: Sequence[a.Action]) -> str:
+def _pool_heading(plan: Plan, pool: AnyPool, actions: Sequence[a.Action]) -> str:
     count = plan.pools[pool]
     made = {action.key for action in actions if isinstance(action, a.Create)}
     # A new bot's login is part of "new".
     kinds = Counter(x.kind for x in actions if not (x.kind == "login" and x.key in made))
     after = count.online + sum(isinstance(x, a.Login) - isinstance(x, a.Logout) for x in actions)
     words = (f"{kinds[k]} {forms[kinds[k] > 1]}" for k, forms in _POOL_WORDS.items() if kinds[k])
-    return f"{pool} {count.online} → {after}: {', '.join(words)}"
+    return f"{pool} {'unknown' if plan.unseen else count.online} → {after}: {', '.join(words)}"
 
 
-def _lines(actions: Sequence[a.Action], most: int | None) -> Iterator[str]:
+def _lines(plan: Plan, actions: Sequence[a.Action], most: int | None) -> Iterator[str]:
     for action in actions[:most]:
         what = action.name
         if isinstance(action, a.Rotate):
@@ -124,6 +135,8 @@ def _lines(actions: Sequence[a.Action], most: int | None) -> Iterator[str]:
         if isinstance(action, a.Create):
             what += f", {_character(action.blueprint)}"
         final = "; can't be undone" if action.irreversible else ""
+        if final and action.key in plan.backed_up:
+            final += " but from the backup that is made first"
         yield f"  {_SIGNS.get(action.kind, '~')} {action.kind:<7} {what}  # {action.reason}{final}"
         for change in action.changes if isinstance(action, a.Update) else ():
             yield f"        {change.field}: {_value(change.old)} → {_value(change.new)}"
@@ -147,9 +160,13 @@ def _value(value: object) -> str:
 def _closing(plan: Plan) -> list[str]:
     """Paragraphs; the totals come last."""
     remarks = [
+        *(f"Routine: {note}" for note in plan.routine_notes),
         *(f"Note: {note}" for note in plan.notes),
+        *(f"Warning: {warning}" for warning in plan.warnings),
         *(f"Blocked: {b.name}: {b.message}\n  hint: {b.hint}" for b in plan.blocked),
     ]
+    if plan.unseen:
+        remarks.append(f"Unknown: who is online, since {plan.unseen}")
     if plan.hold:
         remarks += [f"Held: {reason}" for reason in plan.hold.reasons]
         remarks.append(f"  To go ahead, run: realmctl approve {plan.id}")
@@ -164,7 +181,8 @@ def _totals(plan: Plan) -> str:
     counts = [f"{n} {kind}" for kind, n in Counter(x.kind for x in plan.actions).items()]
     counts += [f"{len(plan.hold.actions)} held"] if plan.hold else []
     counts += [f"{len(plan.blocked)} blocked"] if plan.blocked else []
-    text = f"Plan: {', '.join(counts) or 'nothing, while it is stalled'}."
+    idle = "nothing, while it is stalled" if plan.stall else "unknown, until the world is in view"
+    text = f"Plan: {', '.join(counts) or idle}."
     if plan.estimated_s:
         text += f" About {duration(plan.estimated_s)}, at one step every {plan.interval_ms} ms."
     return text

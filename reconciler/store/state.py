@@ -1,12 +1,17 @@
 """The named values in `realmctl_state`, and how those with a shape are read and written."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 from reconciler.model.artifact import Revision
-from reconciler.model.inventory import Applied, Inventory
+from reconciler.model.inventory import Applied, Inventory, Recent
 from reconciler.model.journal import Json
+from reconciler.model.pool_memory import PoolMemory
+from reconciler.model.parties import STORED_AS, Party
+from reconciler.model.restoration import Restoration
+from reconciler.model.teams import Answers, Summons
 from reconciler.model.world import BOT, Live, Player, Visit
 from reconciler.store import reads
 
@@ -20,7 +25,21 @@ APPLIED_REALM = "applied_realm"
 APPLIED_PLACES = "applied_places"
 ZONES = "zones"
 HELD = "held"
+#: What recent changes have added up to, for the guards.
+RECENT = "recent"
+#: `at`, when the script was last heard; `lost`, whether it then fell silent; and the `run`.
+SIGHTING = "sighting"
+#: The outages and faults that are journalled and not over yet.
+INCIDENTS = "incidents"
+#: `holder` and `connection`: the MySQL connection by which CONTROLLER took the lock.
+LOCK = "lock"
 HOOKS = "hooks"
+#: By team: which members have had their turn at its summons.
+ANSWERS = "summons_answers"
+#: A `PoolMemory`.
+POOLS = "pools"
+#: Before the key of each bot that is being restored.
+RESTORE = "restore:"
 #: What the Lua bridge last confirmed: `realm_id`, `protected`, `always_protected`, `hooks`,
 #: and `empty_since`, which is null while a human is online.
 BRIDGE = "bridge"
@@ -39,6 +58,7 @@ RELOAD = f"{CONTROL}reload"
 #: Counts the controller's changes to the inventory, so that it can tell a restore under its feet.
 SERIAL = f"{CONTROL}serial"
 APPROVAL = f"{CONTROL}approval:"
+SUMMONS = f"{CONTROL}summons:"
 
 HEARTBEAT_FRESH_S = 15
 
@@ -49,15 +69,25 @@ class Controls(NamedTuple):
     reload: bool = False
     approvals: frozenset[str] = frozenset()
     serial: int = 0
+    #: By team.
+    summons: Mapping[str, Summons] = {}
 
 
 def controls(db: Connection) -> Controls:
     rows = reads.state_under(db, CONTROL)
     approvals = (name.removeprefix(APPROVAL) for name in rows if name.startswith(APPROVAL))
-    return Controls(rows.get(SUSPENDED), RELOAD in rows, frozenset(approvals), rows.get(SERIAL, 0))
+    summons = {
+        name.removeprefix(SUMMONS): Summons(*value)
+        for name, value in rows.items()
+        if name.startswith(SUMMONS)
+    }
+    serial = rows.get(SERIAL, 0)
+    return Controls(rows.get(SUSPENDED), RELOAD in rows, frozenset(approvals), serial, summons)
 
 
 def inventory(db: Connection, *, with_days: bool) -> Inventory:
+    parties = map(Party.from_stored, reads.state_under(db, STORED_AS).values())
+    restoring = reads.state_under(db, RESTORE).values()
     values = reads.state(db, ORDINALS, ZONES, HELD, HOOKS)
     return Inventory(
         bots=reads.bots(db),
@@ -66,9 +96,17 @@ def inventory(db: Connection, *, with_days: bool) -> Inventory:
         days=reads.days(db) if with_days else {},
         applied=applied(db),
         zones=values.get(ZONES, {}),
-        approvals=controls(db).approvals,
+        approvals=(asked := controls(db)).approvals,
+        summons=asked.summons,
+        answers={
+            team: Answers(*each) for team, each in reads.state(db, ANSWERS).get(ANSWERS, {}).items()
+        },
         held=values.get(HELD),
+        recent=_recent(reads.state(db, RECENT).get(RECENT)),
         hooks=_hooks(values.get(HOOKS, ())),
+        pool_memory=PoolMemory.from_stored(reads.state(db, POOLS).get(POOLS)),
+        restoring={job["key"]: Restoration(**job) for job in restoring},
+        parties={party.id: party for party in parties},
     )
 
 
@@ -90,6 +128,8 @@ def confirmed_value(live: Live, realm_id: int | None) -> Json:
         "protected": sorted(live.protected),
         "always_protected": sorted(live.always_protected),
         "hooks": sorted(map(list, live.hooks)),
+        "game_events": None if live.game_events is None else sorted(live.game_events),
+        "operations": list(live.operations or ()),
     }
 
 
@@ -106,6 +146,7 @@ def live_value(live: Live) -> Json:
 
 
 def live_from(confirmed: Json, saved: Json, *, from_bridge: bool) -> Live:
+    game_events = confirmed.get("game_events")
     return Live(
         players={row[0]: Player._make(row) for row in saved["players"]},
         protected=frozenset(confirmed.get("protected", ())),
@@ -117,7 +158,10 @@ def live_from(confirmed: Json, saved: Json, *, from_bridge: bool) -> Live:
         can_log_in=saved.get("can_log_in", True),
         can_protect=saved.get("can_protect", True),
         script=saved.get("script"),
+        game_events=None if game_events is None else frozenset(game_events),
         operations=tuple(saved["operations"]) if saved.get("operations") else None,
+        # A release that didn't record them had a script with none that are asked of this.
+        last_operations=tuple(confirmed.get("operations", ())) if "realm_id" in confirmed else None,
     )
 
 
@@ -125,6 +169,19 @@ def fresh_status(db: Connection, now: float) -> Json | None:
     """The status that a running controller has saved, if there is one."""
     beat = reads.state(db, HEARTBEAT).get(HEARTBEAT)
     return beat["status"] if beat and abs(now - beat["at"]) < HEARTBEAT_FRESH_S else None
+
+
+def recent_value(recent: Recent) -> Json:
+    sets = {"deleted": sorted(recent.deleted), "irreversible": sorted(recent.irreversible)}
+    return recent._asdict() | sets
+
+
+def _recent(value: Json | None) -> Recent | None:
+    if value is None:
+        return None
+    realms = tuple(map(Applied._make, value["realms"]))
+    deleted, irreversible = frozenset(value["deleted"]), frozenset(value["irreversible"])
+    return Recent(value["changed_at"], realms, deleted, irreversible, value["rotated"])
 
 
 def _hooks(pairs: Any) -> frozenset[tuple[str, int]]:

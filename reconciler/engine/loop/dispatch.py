@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 from typing import assert_never
 
+from reconciler.engine.loop.backups import BackupsFirst
 from reconciler.engine.loop.session import Session
 from reconciler.engine.operations.base import Declined, RoutineHandler, Send, Stored, Subjects
-from reconciler.model.actions import Action, Update
+from reconciler.model.actions import Action, Evict, Update
 from reconciler.model.journal import Entry, State
 from reconciler.model.world import BOT
+from reconciler.plan.census import is_in_the_world
 from reconciler.plan.desired import DesiredState
-from reconciler.plan.safety.holding import while_held
+
+#: With a slow database, the rest waits for the next plan, so that turns stay short.
+_LONGEST_BATCH_S = 2
+_NEVER_STARTS = "it keeps being planned, and can't start as planned"
 
 
 class Dispatch:
@@ -17,28 +22,54 @@ class Dispatch:
         self, session: Session, desired: DesiredState, actions: Sequence[Action], gap_ms: int
     ) -> None:
         self._session = session
-        inventory = session.ledger.inventory
-        in_force = while_held(desired, inventory.applied) if inventory.held else desired
-        self._batch = session.batch(actions, in_force)
+        self._batch = session.batch(actions, desired)
+        self._backups = BackupsFirst(session, self._batch)
         self._actions = actions
         self._gap_ms = gap_ms
 
     def run(self) -> None:
+        session = self._session
+        until = session.link.now() + _LONGEST_BATCH_S
         for action in self._actions:
-            self._start(action)
+            if action.needs and session.link.now() > until:
+                session.queue.abandon(*action.subjects)
+                session.outdated = True
+            else:
+                self._start(action)
 
     def _start(self, action: Action) -> None:
-        handler = self._session.handlers.of_action(action)
-        fit = all(self._fits(key, handler.subjects) for key in action.subjects)
-        match started := handler.start(action, self._batch) if fit else Declined():
+        try:
+            handler = self._session.handlers.of_action(action)
+        except LookupError as error:
+            self._decline(action, Declined(State.FAILED, f"a fault in realmctl: {error}"))
+            return
+        if isinstance(action, Evict):
+            fit = self._is_ghost(action.key)
+        else:
+            fit = all(self._fits(key, handler.subjects) for key in action.subjects)
+        first = self._backups.before(action) if fit else Declined()
+        if isinstance(first, Action):
+            self._start(first)
+            return
+        match started := handler.start(action, self._batch) if first is None else first:
             case Send():
                 self._send(action, started, routine=isinstance(handler, RoutineHandler))
             case Stored():
                 self._note_stored(action, started)
+            case Declined() if isinstance(handler, RoutineHandler) and not started.state:
+                self._give_way(action, started)
             case Declined():
                 self._decline(action, started)
             case _:
                 assert_never(started)
+
+    def _is_ghost(self, key: str) -> bool:
+        session = self._session
+        bot = session.ledger.bots.get(key)
+        if bot and (row := self._batch.rows.get(bot.guid or 0)):
+            session.characters[row.guid] = row
+            return False
+        return bool(bot and is_in_the_world(bot, session.live.players))
 
     def _fits(self, key: str, wanted: Subjects) -> bool:
         if wanted is Subjects.ANYTHING:
@@ -62,6 +93,8 @@ class Dispatch:
         message, context = {"kind": action.needs, **send.message}, dict(send.context or {})
         if action.paced:
             message["gap_ms"] = self._gap_ms
+        if action.step != action.key:
+            context["step"] = action.step
         if others := action.subjects[1:]:
             context["others"] = list(others)
         entry = self._entry(action, send)._replace(routine=routine)
@@ -77,11 +110,19 @@ class Dispatch:
             session.queue.advance(*action.subjects)
 
     def _decline(self, action: Action, declined: Declined) -> None:
+        session, state, detail = self._session, declined.state, declined.detail
+        if state is None and session.backoff.keeps_being_declined(action.step, session.now):
+            state, detail = State.FAILED, detail or _NEVER_STARTS
+        if state is State.FAILED:
+            session.backoff.failed(action.step, detail, session.now)
+            entry = session.entry_for(action, None, None)
+            session.ledger.record(entry._replace(state=state, detail=detail))
+        elif state:
+            session.backoff.deferred(action.step, detail, session.now)
+        self._give_way(action, declined)
+
+    def _give_way(self, action: Action, declined: Declined) -> None:
         session = self._session
-        if declined.state is State.FAILED:
-            session.backoff.failed(action.key, declined.detail, session.now)
-        elif declined.state:
-            session.backoff.deferred(action.key, declined.detail, session.now)
         if declined.reread_rows:
             session.read_roster()
         session.queue.abandon(*action.subjects)

@@ -3,6 +3,7 @@
 import math
 from datetime import timedelta
 
+from reconciler.engine.loop.backups import expire_backups
 from reconciler.engine.loop.session import Session
 from reconciler.model.journal import Json
 from reconciler.model.world import Live
@@ -47,6 +48,9 @@ class Housekeeping:
         if self._due("heartbeat", _CONTROLS_EVERY_S if news else _HEARTBEAT_EVERY_S):
             self._saved_status = status
             session.ledger.set_state(state.HEARTBEAT, {"at": session.now, "status": status})
+            if session.link.heard_at not in (None, session.last_seen):
+                session.last_seen = session.link.heard_at
+                session.ledger.set_state(state.SIGHTING, {"at": session.last_seen})
         if live is None or not live.from_bridge:
             if self._saved_live:
                 self._saved_live = None
@@ -67,6 +71,7 @@ class Housekeeping:
             oldest = (today - timedelta(days=1)).isoformat()
             with session.ledger.lock.transaction() as db:
                 changes.expire(db, session.now)
+            expire_backups(session)
             for key in [key for key, day in session.ledger.days.items() if day.date < oldest]:
                 session.ledger.put_day(key, None)
 

@@ -30,11 +30,15 @@ def conclude(session: Session, op: Operation, state: State, detail: str | None =
         _back_off(session, op, state, detail)
 
 
+def step_of(op: Operation) -> str:
+    return str(op.context.get("step", op.key))
+
+
 def _succeed(session: Session, op: Operation, handler: Handler[Any]) -> None:
     what = op.entry.kind if handler.handles.paced else f"{op.entry.kind} {op.entry.after}"
     if handler.recurs:
-        session.backoff.forget(op.key)
-    elif session.backoff.succeeded(op.key, what, session.now):
+        session.backoff.reset(step_of(op))
+    elif session.backoff.succeeded(op.key, what, session.now, step_of(op)):
         reason = f"{FIGHT}: {op.entry.kind} has succeeded three times running; backing off"
         session.ledger.record(session.entry("fight", State.FAILED, reason, op.entry.name))
     handler.effects(op, session.now)
@@ -45,6 +49,6 @@ def _succeed(session: Session, op: Operation, handler: Handler[Any]) -> None:
 def _back_off(session: Session, op: Operation, state: State, detail: str | None) -> None:
     session.queue.abandon(*op.subjects)
     if state is State.FAILED:
-        session.backoff.failed(op.key, detail or "it failed", session.now)
+        session.backoff.failed(step_of(op), detail or "it failed", session.now)
     elif op.answer and op.answer.get("code") != "expired":
-        session.backoff.deferred(op.key, detail or "it has to wait", session.now)
+        session.backoff.deferred(step_of(op), detail or "it has to wait", session.now)

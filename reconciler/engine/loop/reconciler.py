@@ -8,6 +8,8 @@ from itertools import islice
 from reconciler.engine.loop import revisions
 from reconciler.engine.loop.dispatch import Dispatch
 from reconciler.engine.loop.pacer import Pacer
+from reconciler.engine.loop.remembering import remember_pools
+from reconciler.engine.loop.restorer import Restorer
 from reconciler.engine.loop.session import Session
 from reconciler.engine.loop.tracking import judge_open, withdraw
 from reconciler.engine.state.observe import ActualState
@@ -15,6 +17,7 @@ from reconciler.model.actions import Acknowledge, Action, Create, Forget
 from reconciler.model.journal import RECONCILER, State
 from reconciler.model.plan import Plan
 from reconciler.plan.desired import DesiredState
+from reconciler.plan.safety.holding import in_force
 
 #: Only what others do to the databases is found this way; our own changes are seen at once.
 _ROSTER_EVERY_S = 60
@@ -33,6 +36,7 @@ class Reconciler:
     def __init__(self, session: Session, pacer: Pacer) -> None:
         self._session = session
         self._pacer = pacer
+        self._restorer = Restorer(session)
         self.plan: Plan | None = None
         self.actual: ActualState | None = None
         self.desired: DesiredState | None = None
@@ -48,33 +52,36 @@ class Reconciler:
         withdraw(session, everything_planned=bool(session.controls.suspended))
         self._look()
         judge_open(session)
-        desired = session.desired
-        if desired is None:
+        self._restorer.turn()
+        proposed = session.proposed
+        if proposed is None:
             return
         # The simulator has no creatures.
         if session.game.spawns and session.mode == "live":
             session.game.spawns.read_if_due(session.now)
-        if self._plan_is_due(desired):
-            self._replan(desired)
-        if self._acting:
+        if self._plan_is_due(proposed):
+            self._replan(proposed)
+        if self._acting and (desired := session.desired):
             loader = desired.realm.loader
             self._pacer.feel(session.link.tick_ms, loader.max_world_diff_ms, session.now)
-            batch = [*self._unpaced(), *self._paced(desired), *self._due_routine()]
+            batch = [*self._urgent(), *self._unpaced(), *self._paced(desired), *self._due_routine()]
             self._run(desired, batch)
 
     @property
     def _acting(self) -> bool:
         session, plan = self._session, self.plan
-        return bool(plan and not plan.stall and session.seeing and not session.controls.suspended)
+        sound = plan and not (plan.stall or plan.unseen)
+        return bool(sound and session.seeing and not session.controls.suspended)
 
     def _look(self) -> None:
         session = self._session
-        if session.live.boot != self._boot or session.desired is not self.desired:
+        if session.live.boot != self._boot or session.proposed is not self.desired:
             self._boot = session.live.boot
             session.backoff.clear()
         # Guids are reused after a restart, so a snapshot is only good beside rows as new as it.
-        occasion = (session.live.snapshots, session.seeing, session.desired)
-        if occasion != self._read_for or session.now >= self._read_at + _ROSTER_EVERY_S:
+        occasion = (session.live.snapshots, session.seeing, session.proposed)
+        due_at = min(self._read_at + _ROSTER_EVERY_S, session.absences.next_reading(self._read_at))
+        if occasion != self._read_for or session.now >= due_at:
             self._read_for, self._read_at = occasion, session.now
             session.read_roster()
             session.outdated |= session.reservations.bind(list(session.ledger.bots.values()))
@@ -95,7 +102,7 @@ class Reconciler:
         session, ledger = self._session, self._session.ledger
         if desired is not self.desired:
             withdraw(session, everything_planned=True)
-        ledger.revise(approvals=session.controls.approvals)
+        ledger.revise(approvals=session.controls.approvals, summons=session.controls.summons)
         in_flight = session.in_flight()
         self.actual = ActualState(
             session.mode, session.observed(), ledger.frozen(), in_flight, session.now
@@ -104,19 +111,38 @@ class Reconciler:
         self.desired = desired
         self._planned_at, self._planned_for = session.now, session.controls
         self._arrivals, session.outdated = session.live.arrivals, False
+        session.desired = enforced = in_force(desired, ledger.inventory.applied, plan)
+        session.absences.note(plan, self._read_at, session.now)
         revisions.note_stall(session, plan)
+        revisions.note_proposal(session, desired, plan)
         if not self._acting:
             return
-        revisions.accept_or_hold(session, desired, plan)
+        if not plan.hold:
+            revisions.accept(session, desired, plan)
+        remember_pools(ledger, plan)
         # What the plan took as forgotten must be, before anything else is done under those keys.
-        self._run(desired, [x for x in plan.routine if isinstance(x, Forget | Acknowledge)])
-        session.queue.load(plan.actions, in_flight.operations, session.backoff.waiting(session.now))
-        self._routine = deque(x for x in plan.routine if not isinstance(x, Forget | Acknowledge))
+        records = [x for x in plan.routine if isinstance(x, Forget | Acknowledge)]
+        self._run(enforced, list(session.absences.without_doubtful(records)))
+        steps = session.absences.without_doubtful(
+            [*(x for x in plan.routine if x.urgent), *plan.actions]
+        )
+        if waiting := session.backoff.waiting(session.now):
+            steps = [x for x in steps if x.step == x.key or x.step not in waiting]
+        session.queue.load(steps, in_flight.operations, waiting)
+        self._routine = deque(
+            x for x in plan.routine if not (x.urgent or isinstance(x, Forget | Acknowledge))
+        )
 
     def _run(self, desired: DesiredState, batch: list[Action]) -> None:
         if batch:
             gap_ms = self._pacer.gap_ms(desired.realm.loader.interval_ms)
             Dispatch(self._session, desired, batch, gap_ms).run()
+
+    def _urgent(self) -> list[Action]:
+        now = self._session.now
+        batch = self._take(self._session.queue.next_urgent, self._pacer.urgent_allowance(now))
+        self._pacer.take_urgent(len(batch), now)
+        return batch
 
     def _unpaced(self) -> list[Action]:
         return self._take(self._session.queue.next_unpaced, _UNPACED_PER_TURN)

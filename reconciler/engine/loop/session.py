@@ -8,6 +8,8 @@ import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from reconciler.engine.loop.absences import Absences
+from reconciler.engine.loop.approvals import Approvals
 from reconciler.engine.loop.backoff import Backoff
 from reconciler.engine.loop.work_queue import WorkQueue
 from reconciler.engine.operations.batch import Batch
@@ -17,11 +19,14 @@ from reconciler.engine.state.live import LiveView
 from reconciler.engine.state.observe import live_from_rows, read_roster
 from reconciler.engine.state.reservations import Reservations
 from reconciler.engine.state.seating import Seating
+from reconciler.engine.state.sighting import OUT_OF_TOUCH
+from reconciler.engine.state.strays import StrayWatch
 from reconciler.engine.transport.link import Link, Parcel
 from reconciler.game.rows import Game
 from reconciler.model.actions import Action
 from reconciler.model.in_flight import InFlight
 from reconciler.model.journal import RECONCILER, Entry, Json, Operation, State, stamped
+from reconciler.model.sighting import Unseen
 from reconciler.model.world import Character, Observed, Roster
 from reconciler.plan.desired import DesiredState
 from reconciler.store.state import Controls
@@ -42,8 +47,15 @@ class Session:
         self.mode: str = realm["mode"]
         self.now = 0.0
         self.listeners: Sequence[Callable[[Entry], None]] = ()
-        #: None while only the operator lane is served.
+        #: What the source says. None while only the operator lane is served.
+        self.proposed: DesiredState | None = None
+        #: The realm in force: the proposed one, unless that is held.
         self.desired: DesiredState | None = None
+        self.approvals = Approvals()
+        self.absences = Absences()
+        self._strays = StrayWatch(game, ledger)
+        #: When the store says that the script was last heard.
+        self.last_seen: float | None = None
         self.controls = Controls()
         self.stall_id: str | None = None
         #: What the store says that the Lua bridge last confirmed.
@@ -66,9 +78,15 @@ class Session:
         """Unknown is not empty: nothing is concluded or done without a current view."""
         return self.link.connected and self.live.synced
 
+    @property
+    def seen_at(self) -> float | None:
+        """The last sign that the worldserver ran."""
+        return self.link.heard_at or max(self.last_seen or 0, self.roster.alive_at) or None
+
     def read_roster(self) -> None:
         realm_id = self.live.hello.realm_id if self.live.hello else self.confirmed.get("realm_id")
         roster = read_roster(self.game, self.ledger.inventory, self.store_id, realm_id)
+        roster = self._strays.with_doubts(roster, self.now)
         if roster.run != self.reservations.run:
             self.reservations.run, self.reservations.refused_names = roster.run, set()
         # In place, since handlers hold it.
@@ -82,9 +100,8 @@ class Session:
         roster = replace(self.roster, characters=dict(self.characters), forbidden_names=forbidden)
         if self.seeing:
             return Observed(roster, self.live.look(self.now))
-        return Observed(
-            roster, live_from_rows(self.confirmed, roster, self.ledger.inventory, self.now)
-        )
+        saved = live_from_rows(self.confirmed, roster, self.ledger.inventory, self.now)
+        return Observed(roster, replace(saved, unseen=Unseen(OUT_OF_TOUCH, self.seen_at)))
 
     def in_flight(self) -> InFlight:
         kinds = {key: op.entry.kind for key, op in self.busy.items()}
@@ -96,7 +113,8 @@ class Session:
 
     def entry(self, kind: str, state: State, reason: str, name: str | None = None) -> Entry:
         entry = Entry(self.now, RECONCILER, kind, state, reason, name)
-        return stamped(entry, self.desired.artifact.revision if self.desired else None)
+        realm = self.proposed or self.desired
+        return stamped(entry, realm.artifact.revision if realm else None)
 
     def entry_for(self, action: Action, before: Json | None, after: Json | None) -> Entry:
         entry = self.entry(action.kind, State.PENDING, action.reason, action.name)
@@ -175,8 +193,10 @@ class Session:
     def commit(self) -> None:
         """Journal first: after a crash, an open operation is the only sign of what was sent."""
         entries = self.ledger.commit()
+        # Its wait begins now. With a slow database, the turn began long ago.
+        late_s = self.link.now() - self.now
         for parcel in self._parcels:
-            self.link.post(parcel)
+            self.link.post(parcel._replace(expires=parcel.expires + late_s))
         self._parcels.clear()
         for entry in entries:
             for listener in self.listeners:

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 
-from reconciler.engine.loop.outcomes import conclude
+from reconciler.engine.loop.absences import Absences
+from reconciler.engine.loop.outcomes import conclude, step_of
 from reconciler.engine.loop.requested import judge_request
 from reconciler.engine.loop.session import OUTBOX_S, TTL_S, Session
 from reconciler.engine.operations.base import Timing
 from reconciler.engine.transport.link import Inbox
 from reconciler.model.journal import RECONCILER, Operation, State
+from reconciler.store import state
 
 #: The script answers a login within 15 s of starting it.
 _ANSWERED_WITHIN_S = TTL_S + 15 + 5
@@ -56,6 +58,19 @@ def recover(session: Session) -> None:
             session.mark_state(op, State.SENT, journal=False)
 
 
+def shift_times(session: Session, by: float) -> None:
+    for op in session.ledger.operations.values():
+        op.context |= {
+            k: op.context[k] + by for k in ("posted_at", "fetched_at") if k in op.context
+        }
+    session.backoff.clear()
+    session.absences = Absences()
+    if recent := session.ledger.inventory.recent:
+        recent = recent._replace(changed_at=recent.changed_at + by)
+        session.ledger.revise(recent=recent)
+        session.ledger.set_state(state.RECENT, state.recent_value(recent))
+
+
 def judge_open(session: Session) -> None:
     sent = [op for op in session.ledger.operations.values() if op.state is not State.PENDING]
     planned = defaultdict(list)
@@ -90,7 +105,7 @@ def _note_unknown(session: Session, op: Operation) -> None:
     if op.state is not State.UNKNOWN:
         why = "queued, but no row has changed yet" if op.answer else "no answer has come"
         session.mark_state(op, State.UNKNOWN, why, journal=not op.entry.routine)
-        session.backoff.deferred(op.key, why, session.now)
+        session.backoff.deferred(step_of(op), why, session.now)
         session.outdated = True
 
 

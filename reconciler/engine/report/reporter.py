@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from reconciler.engine.loop.pacer import Pacer
 from reconciler.engine.loop.session import Session
+from reconciler.engine.report.incidents import death_of
+from reconciler.engine.report.queues import WAIT_ENDED, journal_wait
 from reconciler.engine.report.status import Finding, Readings, describe
 from reconciler.engine.state.live import LiveView
 from reconciler.engine.state.observe import ActualState
@@ -26,6 +28,7 @@ class Reporter:
         self._pacer = pacer
         self._source: tuple[Revision | None, Finding | None] = (None, None)
         self._applied: Revision | None = None
+        self._last_seen: float | None = None
         self._fault: tuple[Finding, float] | None = None
         self._since: dict[str, tuple[bool, float]] = {}
         self._described: tuple[object, Json] = (None, {})
@@ -33,12 +36,20 @@ class Reporter:
     def source_is(self, attempted: Revision | None, finding: Finding | None) -> None:
         self._source = (attempted or self._source[0], finding)
 
+    @property
+    def source(self) -> tuple[Revision | None, Finding | None]:
+        return self._source
+
+    def shift_times(self, by: float, pacer: Pacer) -> None:
+        self._pacer = pacer
+        self._fault = self._fault and (self._fault[0], self._fault[1] + by)
+
     def notice(self, session: Session, event: Json) -> None:
-        if event["kind"] == "protected_died":
-            name = event["who"][2]
-            message = f"{name} is protected and died all the same, by a path that has no hook"
-            self._fault = (Finding("ProtectedCharacterDied", message), session.now)
-            session.ledger.record(session.entry("fault", State.FAILED, message, name))
+        if event["kind"] == WAIT_ENDED:
+            journal_wait(session, event)
+        elif event["kind"] == "protected_died":
+            finding = Finding("ProtectedCharacterDied", death_of(event["who"][2]))
+            self._fault = (finding, session.now)
             session.outdated = True
         elif "who" in event and not event["who"][6] & BOT:
             # The director answers to where humans are.
@@ -49,6 +60,8 @@ class Reporter:
     ) -> Json:
         if session:
             self._applied = session.ledger.revision
+            self._last_seen = session.seen_at
+        in_view = session and session.seeing and actual
         operations = session.ledger.operations.values() if session else ()
         planned = [op for op in operations if op.entry.actor == RECONCILER and not op.entry.routine]
         hello, fault = self._live.hello, self._fault
@@ -59,7 +72,7 @@ class Reporter:
             controller=self._holder,
             suspended=session.controls.suspended if session else None,
             source=self._source[1],
-            bridge=self._bridge(),
+            bridge=self.bridge(),
             database=self.database,
             fault=fault[0] if fault and now < fault[1] + _FAULT_SHOWN_S else None,
             in_flight=len(planned),
@@ -67,6 +80,7 @@ class Reporter:
             slowdown=self._pacer.slowdown,
             tick_ms=self._link.tick_ms if self._link.connected else None,
             hello=hello._asdict() if hello else None,
+            last_seen=None if in_view else self._link.heard_at or self._last_seen,
         )
         # Describing counts every player and action, which is too much to do at every turn.
         key = (readings, id(plan), actual.now if actual else None)
@@ -83,7 +97,7 @@ class Reporter:
             condition["since"] = timestamp(last[1])
         return status
 
-    def _bridge(self) -> Finding | None:
+    def bridge(self) -> Finding | None:
         if self._link.connected:
             return None if self._live.synced else Finding("Synchronising", "waiting for a snapshot")
         if self._link.refusal:

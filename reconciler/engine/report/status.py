@@ -5,11 +5,14 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
-from reconciler.engine.loop.backoff import FIGHT
+from reconciler.engine.loop.backoff import FIGHT, key_of
+from reconciler.engine.report.parties import party_counts
 from reconciler.engine.state.observe import ActualState
+from reconciler.engine.state.sighting import OUT_OF_TOUCH
 from reconciler.model.artifact import Revision
 from reconciler.model.journal import Json
 from reconciler.model.plan import HELD_EARLIER, Hold, Plan
+from reconciler.model.sighting import Unseen
 from reconciler.model.world import BOT
 from reconciler.plan.claims import HANDS_OFF, Claim, claim_on
 
@@ -49,15 +52,19 @@ class Readings:
     tick_ms: float | None = None
     #: The script's version and what its build binds.
     hello: Json | None = None
+    #: When the worldserver was last heard of, where it is not in view.
+    last_seen: float | None = None
 
 
 def describe(now: Readings) -> Json:
-    plan = now.plan
-    converged = bool(plan and plan.converged and not now.in_flight and not now.database)
+    plan, unseen = now.plan, _unseen(now)
+    converged = bool(plan and plan.converged and not (now.in_flight or unseen))
+    unknown = {"online": None} if unseen else {}
     players = now.actual.observed.live.players.values() if now.actual else ()
     held = plan.hold.actions if plan and plan.hold else ()
     backoff = now.actual.in_flight.backoff if now.actual else {}
     bots = sum(player.flags & BOT for player in players)
+    online = {"bots": bots, "humans": len(players) - bots}
     return {
         "mode": now.mode,
         "revision": now.applied.id if now.applied else None,
@@ -69,8 +76,11 @@ def describe(now: Readings) -> Json:
         "stall": plan.stall.id if plan and plan.stall else None,
         "controller": now.controller,
         "bridge": now.hello,
-        "pools": {pool: count._asdict() for pool, count in plan.pools.items()} if plan else {},
-        "online": {"bots": bots, "humans": len(players) - bots},
+        "pools": {pool: count._asdict() | unknown for pool, count in plan.pools.items()}
+        if plan
+        else {},
+        "online": {who: None if unseen else count for who, count in online.items()},
+        "unknown": unseen and unseen.to_json(),
         "pending": dict(Counter(action.kind for action in plan.actions)) if plan else {},
         "in_flight": now.in_flight,
         "pace": {
@@ -78,9 +88,16 @@ def describe(now: Readings) -> Json:
             "slowdown": round(now.slowdown, 1),
             "tick_ms": now.tick_ms,
         },
-        "zones": [zone._asdict() for zone in plan.zones] if plan else [],
-        "setbacks": {key: each.reason for key, each in islice(backoff.items(), _MOST_LISTED)},
+        "zones": [zone._asdict() for zone in plan.zones] if plan and not unseen else [],
+        "setbacks": {
+            key_of(step): each.reason for step, each in islice(backoff.items(), _MOST_LISTED)
+        },
+        "parties": party_counts(now.actual) if now.actual and not unseen else None,
         "claims": _claims(now.actual) if now.actual else {},
+        "warnings": list(plan.warnings) if plan else [],
+        "teams": [team._asdict() | unknown for team in plan.teams] if plan else [],
+        "guilds": [guild._asdict() for guild in plan.guilds] if plan else [],
+        "queues": [x.as_json(now.actual.now) for x in plan.queues] if plan and now.actual else [],
         "conditions": _conditions(now, converged),
     }
 
@@ -103,6 +120,16 @@ def in_control(status: Json) -> bool:
     return condition(status, "Stalled")["reason"] not in ("DatabaseUnavailable", "NotInControl")
 
 
+def _unseen(now: Readings) -> Unseen | None:
+    if now.database:
+        return Unseen("the service has lost its database or its lock", now.last_seen)
+    if now.controller and now.bridge:
+        return Unseen(OUT_OF_TOUCH, now.last_seen)
+    if now.actual is None:
+        return Unseen("no realm has been read yet", now.last_seen)
+    return now.actual.observed.live.unseen
+
+
 def _claims(actual: ActualState) -> dict[str, Claim]:
     """By name, those that take a bot's duty to tell, which only the controller knows."""
     players = actual.observed.live.players
@@ -118,6 +145,8 @@ def _conditions(now: Readings, converged: bool) -> list[Json]:
     stalled, working = _stalled(now), _working(now)
     # With no controller, the rows are all there is to go by, and they can show a converged realm.
     cut_off = now.bridge if now.controller else None
+    if not cut_off and now.actual and (unseen := now.actual.observed.live.unseen):
+        cut_off = Finding("Unknown", str(unseen))
     unready = stalled or now.source or cut_off or working
     if not unready and not converged:
         unready = Finding("NothingApplied", "no realm has been applied yet")
@@ -163,7 +192,7 @@ def stuck_actions(plan: Plan, actual: ActualState | None) -> list[str]:
     backoff = actual.in_flight.backoff if actual else {}
     stuck: dict[str, str] = {}
     for action in plan.actions if backoff else ():
-        if (retry := backoff.get(action.key)) and retry.failures >= STUCK_AFTER:
+        if (retry := backoff.get(action.step)) and retry.failures >= STUCK_AFTER:
             stuck.setdefault(action.key, f"{action.kind} {action.name}: {retry.reason}")
     return list(stuck.values())
 

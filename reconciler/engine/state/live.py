@@ -7,6 +7,7 @@ from reconciler.engine.transport.link import GAP
 from reconciler.model.in_flight import Duty
 from reconciler.model.journal import Json
 from reconciler.model.names import canonical
+from reconciler.model.queues import QueueView
 from reconciler.model.world import BOT, IN_INSTANCE, Hook, Live, Player, Visit
 
 
@@ -42,9 +43,12 @@ class LiveView:
         #: This boot, and the earlier ones whose creates it knows the ids of.
         self.remembered_boots: frozenset[str] = frozenset()
         self.hooks: frozenset[Hook] = frozenset()
+        #: None for a script that doesn't say which were running when it started.
+        self.game_events: frozenset[int] | None = None
         #: Counts snapshots, logins and logouts, so that others can tell that one has come.
         self.snapshots = 0
         self.arrivals = 0
+        self.queues = QueueView()
         self._humans: set[int] = set()
         self._visits: dict[int, Visit] = {}
         self.human_seen_at: float | None = None
@@ -58,8 +62,13 @@ class LiveView:
             self._greet(event, now)
         elif kind == "snapshot":
             self._take_slice(event)
+        elif kind == "queues":
+            self.queues = QueueView.in_event(event, now)
+            self.arrivals += 1
         elif kind == "shutdown":
             self._lose_track(self.boot)
+        elif kind in ("game_event_start", "game_event_stop"):
+            self._note_game_event(event.get("id"), running=kind == "game_event_start")
         elif kind == "logout":
             self._leave(event["who"][0])
         elif "who" in event:
@@ -80,6 +89,18 @@ class LiveView:
         if guid in self.players:
             self.duties[guid] = self.duties.get(guid, Duty())._replace(**fields)
 
+    def shift_times(self, by: float) -> None:
+        """The machine's clock was set. A duty's times are the fields that end in `at` or `until`."""
+        times = [name for name in Duty._fields if name.endswith(("_at", "_until"))]
+        for guid, duty in self.duties.items():
+            self.revise_duty(guid, **{n: at + by for n in times if (at := getattr(duty, n))})
+        self._visits = {zone: each._replace(at=each.at + by) for zone, each in self._visits.items()}
+        self.human_seen_at = self.human_seen_at and self.human_seen_at + by
+        self.hello = self.hello and self.hello._replace(started_at=self.hello.started_at + by)
+
+    def has_human_in(self, zone: int) -> bool:
+        return any(self.players[guid].zone == zone for guid in self._humans)
+
     def look(self, now: float) -> Live:
         """A copy that other threads may read."""
         for guid in self._humans:
@@ -99,6 +120,8 @@ class LiveView:
             can_protect=self.hello is None or self.hello.armor,
             script=self.hello.script if self.hello else None,
             operations=self.hello.ops if self.hello else None,
+            game_events=self.game_events,
+            queues=self.queues,
         )
 
     def _lose_track(self, boot: str) -> None:
@@ -125,9 +148,15 @@ class LiveView:
             tuple(said["ops"]) if "ops" in said else None,
         )
         self.remembered_boots = frozenset(map(str, [self.boot, *said.get("remembers", ())]))
+        self.game_events = frozenset(said["game_events"]) if "game_events" in said else None
+        self.queues = QueueView.in_event(said, now)
         self.protected = frozenset(said["protected"])
         self.always_protected = frozenset(map(canonical, said["always_protected"]))
         self.hooks = frozenset((family, event) for family, event in said["hooks"])
+
+    def _note_game_event(self, id_: object, *, running: bool) -> None:
+        if self.game_events is not None and isinstance(id_, int):
+            self.game_events = self.game_events | {id_} if running else self.game_events - {id_}
 
     def _take_slice(self, part: Json) -> None:
         if part["first"]:

@@ -1,7 +1,10 @@
 """Reads a realm without acting on it, whether or not a controller runs or ever has."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from reconciler.engine.state.sighting import OUT_OF_TOUCH, doubt_of_rows, last_seen
+from reconciler.engine.state.strays import with_doubts
 from reconciler.game.accounts import mark_pattern
 from reconciler.game.rows import Game
 from reconciler.model.artifact import Artifact, Revision
@@ -10,6 +13,7 @@ from reconciler.model.inventory import Inventory
 from reconciler.model.journal import Json
 from reconciler.model.plan import Plan
 from reconciler.model.realm import Realm
+from reconciler.model.sighting import Unseen
 from reconciler.model.world import BOT, PAUSED, Live, Observed, Roster
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.planner import plan
@@ -70,20 +74,33 @@ def look(game: Game, store: Store, now: float) -> ActualState:
         realm = belongs_to(db, store.database, game.characters, mode) or {}
         inventory = state.inventory(db, with_days=False)
         status = state.fresh_status(db, now)
-        values = reads.state(db, state.BRIDGE, *([state.LIVE] if status else []))
+        wanted = (state.BRIDGE, state.SIGHTING, state.INCIDENTS, *([state.LIVE] if status else []))
+        values = reads.state(db, *wanted)
         in_flight = InFlight(
             {key: op.entry.kind for op in reads.open_operations(db) for key in op.subjects}
         )
         revision, suspended = state.applied_revision(db), state.controls(db).suspended
     confirmed = values.get(state.BRIDGE, {})
     roster = read_roster(game, inventory, realm.get("id"), confirmed.get("realm_id"))
+    # A running controller may have made more since the inventory was read, and has looked itself.
+    if status is None or status["stall"]:
+        roster = with_doubts(roster, game, inventory, store.reading)
     if saved := values.get(state.LIVE):
         live = state.live_from(confirmed, saved, from_bridge=True)
     else:
         live = live_from_rows(confirmed, roster, inventory, now)
+        live = replace(live, unseen=_unseen(roster, values, status, now))
     return ActualState(
         mode, Observed(roster, live), inventory, in_flight, now, revision, suspended, status
     )
+
+
+def _unseen(roster: Roster, values: Json, status: Json | None, now: float) -> Unseen | None:
+    sighting = values.get(state.SIGHTING)
+    if status is None:
+        return doubt_of_rows(roster, sighting, values.get(state.INCIDENTS, {}), now)
+    bridge = next(each for each in status["conditions"] if each["type"] == "BridgeConnected")
+    return None if bridge["status"] else Unseen(OUT_OF_TOUCH, last_seen(sighting, roster))
 
 
 def live_from_rows(confirmed: Json, roster: Roster, inventory: Inventory, now: float) -> Live:

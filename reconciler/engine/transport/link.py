@@ -23,6 +23,10 @@ INBOX_LIMIT = 100_000
 
 #: Put among the events where some are missing, or another boot's begin.
 GAP = "gap"
+#: Added to each event: when it arrived, by the engine's clock.
+HEARD_AT = "heard_at"
+#: The script is not told that these have arrived until their journal entries are stored.
+JOURNALLED = ("protected_died",)
 
 
 class Parcel(NamedTuple):
@@ -44,10 +48,11 @@ class Inbox:
 
 class Link:
     def __init__(self, now: Callable[[], float]) -> None:
-        self._now = now
+        self.now = now
         self._mutex = threading.Lock()
         self._outbox: dict[str, Parcel] = {}
         self._inbox = Inbox()
+        self._unstored: list[Json] = []
         self._boot: str | None = None
         self._past_boots: deque[str] = deque(maxlen=8)
         self._next_seq: int | None = None
@@ -65,7 +70,12 @@ class Link:
 
     @property
     def connected(self) -> bool:
-        return self.heard_at is not None and self._now() - self.heard_at <= self._silent_after
+        return self.heard_at is not None and self.now() - self.heard_at <= self._silent_after
+
+    @property
+    def all_is_stored(self) -> bool:
+        """Of the events that are `JOURNALLED`."""
+        return not self._unstored
 
     def expect_polls_every(self, seconds: float) -> None:
         self._silent_after = SILENT_AFTER_S + seconds
@@ -94,6 +104,33 @@ class Link:
             self._more = len(ops) == self._reply_size
             return {"boot": boot, "ops": ops, "resync": self._resync, "more": self._more}
 
+    def deposit(self, boot: str, tick_ms: float, seq: int, events: Sequence[Json]) -> None:
+        """Takes a batch ahead of `exchange`, which then knows its events by their numbers."""
+        with self._mutex:
+            if not (boot in self._past_boots and self.connected):
+                self._hear(boot, tick_ms)
+                self._take_events(seq, events)
+                self.wake.set()
+
+    def note_stored(self, events: Sequence[Json]) -> None:
+        if self._unstored:
+            stored = set(map(id, events))
+            with self._mutex:
+                self._unstored = [event for event in self._unstored if id(event) not in stored]
+
+    def shift_times(self, step_clock: Callable[[], float]) -> float:
+        """No request is heard between the clock's step and this. Gives that step."""
+        with self._mutex:
+            if by := step_clock():
+                self.heard_at = self.heard_at and self.heard_at + by
+                self.steady_since += by
+                self._outbox = {
+                    k: p._replace(expires=p.expires + by) for k, p in self._outbox.items()
+                }
+                for event in self._inbox.events:
+                    event[HEARD_AT] += by
+            return by
+
     def refuse(self, why: str) -> None:
         self.refusal = why
 
@@ -120,14 +157,14 @@ class Link:
     def _fit_replies(self) -> None:
         """Told of `more`, the script asks again as soon as it can, which shows how soon that is."""
         if self._more and self.heard_at is not None:
-            fitting = round((self._now() - self.heard_at) * _OPS_PER_S)
+            fitting = round((self.now() - self.heard_at) * _OPS_PER_S)
             self._reply_size = min(max(fitting, _FEWEST_PER_REPLY), OPS_PER_REPLY)
 
     def _hear(self, boot: str, tick_ms: float) -> None:
         if not self.connected:
-            self.steady_since = self._now()
+            self.steady_since = self.now()
             self.wake.set()
-        self.heard_at = self._now()
+        self.heard_at = self.now()
         self.tick_ms = tick_ms
         self.refusal = None
         if boot != self._boot:
@@ -140,23 +177,25 @@ class Link:
 
     def _take_events(self, seq: int, events: Sequence[Json]) -> None:
         if len(self._inbox.events) > INBOX_LIMIT:
-            self._inbox.events.clear()
+            self._inbox.events = [e for e in self._inbox.events if e["kind"] in JOURNALLED]
             self._note_gap()
         if self._next_seq is not None and seq > self._next_seq:
             self._note_gap()
         start = max(seq, self._next_seq or 0)
-        new = events[start - seq :]
+        stamp = {HEARD_AT: self.now()}
+        new = [event | stamp for event in events[start - seq :]]
+        self._unstored += [event for event in new if event["kind"] in JOURNALLED]
         self._inbox.events += new
         self._next_seq = start + len(new)
         if any(event["kind"] == "hello" for event in new):
             self._resync = False
 
     def _note_gap(self) -> None:
-        self._inbox.events.append({"kind": GAP, "boot": self._boot})
+        self._inbox.events.append({"kind": GAP, "boot": self._boot, HEARD_AT: self.now()})
         self._resync = True
 
     def _hand_out(self, boot: str) -> list[Json]:
-        now = self._now()
+        now = self.now()
         due = (p for p in self._outbox.values() if p.boot in (None, boot) and p.expires >= now)
         ops = [parcel.message for parcel in islice(due, self._reply_size)]
         for op in ops:

@@ -8,3 +8,5 @@ class Guards(Section):
 
     max_logout_percent: Percent = 30.0
     max_deletes: Count = 0
+    #: Characters that are retired, lose levels, or are newly up for rotation. None: no limit.
+    max_irreversible: Count | None = None

@@ -1,6 +1,6 @@
 """Keeps the inventory true to the game: levels that bots have gained, and bots that are gone."""
 
-from reconciler.model.actions import Action, Forget, NoteLevel
+from reconciler.model.actions import Action, Evict, Forget, NoteLevel
 from reconciler.model.inventory import Bot
 from reconciler.plan.builder import PlanBuilder
 
@@ -30,6 +30,13 @@ def tidy_records(builder: PlanBuilder) -> list[Action]:
         for bot in (*gone, *unwanted)
         if bot.key not in remade and bot.key not in operations
     ]
+
+
+def evict_ghosts(builder: PlanBuilder, *, alone: bool = False) -> None:
+    """Before any other step about them, or an identity that is made anew would meet itself."""
+    reason = "its character was erased while it was in the world"
+    evictions = [Evict(bot.key, bot.name, None, reason) for bot in builder.census.ghosts]
+    builder.actions[: len(builder.actions) if alone else 0] = evictions
 
 
 def levels_gained(builder: PlanBuilder) -> list[Action]:
