@@ -27,7 +27,9 @@ class Realm(NamedTuple):
 
     def prepare_to_write(self) -> None:
         mode = self.game.mode()
-        schema.migrate(self.store.database)
+        # A service of an earlier release would refuse the store at its next reconnection.
+        if not self.store.running_status(time.time()):
+            schema.migrate(self.store.database)
         with self.store.reading() as db:
             belongs_to(db, self.store.database, self.game.characters, mode)
 

@@ -6,6 +6,7 @@ import rich_click as click
 
 from realmctl.commands.options import format_option, load_settings
 from realmctl.terminal import print_json
+from reconciler.model.errors import RealmctlError
 
 if TYPE_CHECKING:
     from realmctl.doctor.privileges import Role
@@ -24,7 +25,8 @@ def migrate(output: str) -> None:
     Every command that writes does this when it starts. No table of the game's is touched.
     """
     from realmctl.realm import open_realm
-    from reconciler.store.schema import stored_version
+    from reconciler.store import schema
+    from reconciler.store.schema import HOW_TO_MIGRATE, stored_version
     from reconciler.store.tables import SCHEMA_VERSION
 
     with open_realm(load_settings()) as realm:
@@ -33,7 +35,11 @@ def migrate(output: str) -> None:
         if before not in (None, SCHEMA_VERSION):
             # An older service would go on writing to tables that have changed under it.
             realm.refuse_if_controlled()
+            schema.migrate(store)
         realm.prepare_to_write()
+        if stored_version(store) != SCHEMA_VERSION:
+            message = f"the store still has schema {before}: this MySQL user may not add a table"
+            raise RealmctlError(message, HOW_TO_MIGRATE)
     changed = before != SCHEMA_VERSION
     if output == "json":
         print_json({"was": before, "schema": SCHEMA_VERSION, "changed": changed})

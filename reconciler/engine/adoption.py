@@ -117,9 +117,9 @@ def release(game: Game, store: Store, agreed: Sequence[Bot], actor: str, now: fl
 
 @contextmanager
 def _in_control(game: Game, store: Store, now: float) -> Iterator[tuple[ActualState, Changes]]:
-    schema.migrate(store.database)
     lock, changes = Lock(store.database), Changes()
     try:
+        schema.migrate(store.database)
         actual = look(game, store, now)
         yield actual, changes
         with lock.transaction() as db:

@@ -42,7 +42,7 @@ class Changes:
     def save(self, db: Connection) -> None:
         _replace(db, tables.state, self.state, _state_row)
         _replace(db, tables.accounts, self.accounts, Account._asdict)
-        _replace(db, tables.bots, self.bots, _bot_row)
+        _replace(db, tables.bots, self.bots, bot_row)
         _replace(db, tables.profiles, self.profiles, lambda text: {"profile": text})
         _replace(db, tables.days, self.days, _day_row)
         _replace(db, tables.operations, self.operations, _operation_row)
@@ -96,7 +96,7 @@ def _state_row(value: object) -> Json:
     return {"value": zlib.compress(json.dumps(value, separators=(",", ":")).encode(), 1)}
 
 
-def _bot_row(bot: Bot) -> Json:
+def bot_row(bot: Bot) -> Json:
     row = {**bot._asdict(), **bot.blueprint._asdict(), "owed": ",".join(sorted(bot.owed))}
     del row["key"], row["blueprint"]
     return row

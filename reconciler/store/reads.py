@@ -15,12 +15,10 @@ from reconciler.model.blueprint import Blueprint
 from reconciler.model.catalog import Faction
 from reconciler.model.day import Day, decode_slots
 from reconciler.model.inventory import Account, Bot
-from reconciler.model.journal import Entry, Event, Operation, State
+from reconciler.model.journal import Entry, Event, Json, Operation, State
 from reconciler.model.names import canonical
-from reconciler.model.realm import PoolId
+from reconciler.model.teams import pool_named
 from reconciler.store import tables
-
-_POOLS = {pool.value: pool for pool in PoolId}
 
 
 def state(db: Connection, *names: str) -> dict[str, Any]:
@@ -51,9 +49,18 @@ def bots(db: Connection) -> dict[str, Bot]:
         row[14] = _parts(row[14])
         # One copy of a key or a name, wherever it is held, saves memory and comparing it.
         row[0], row[2] = intern(row[0]), intern(row[2])
-        row[1:10] = _POOLS.get(row[1]), Blueprint._make(row[2:10])
+        row[1:10] = pool_named(row[1]), Blueprint._make(row[2:10])
         found[row[0]] = Bot._make(row)
     return found
+
+
+def bot_of(row: Json) -> Bot:
+    """From its key and columns, as a backup keeps them."""
+    made_as = Blueprint(**{name: row[name] for name in Blueprint._fields if name in row})
+    pool = pool_named(row["pool"])
+    plain = {name: row[name] for name in Bot._fields if name in row}
+    plain |= {"pool": pool, "blueprint": made_as, "owed": _parts(row["owed"])}
+    return Bot(**plain)
 
 
 @cache

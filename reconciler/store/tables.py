@@ -18,13 +18,16 @@ from sqlalchemy import (
 from sqlalchemy.dialects.mysql import LONGBLOB, MEDIUMTEXT
 
 #: The newest migration.
-SCHEMA_VERSION = "1"
+SCHEMA_VERSION = "2"
 VERSION_TABLE = "realmctl_schema"
 
 metadata = MetaData()
 
 _Json = JSON(none_as_null=True)
 _LongText = Text().with_variant(MEDIUMTEXT, "mysql")
+_LongBlob = LargeBinary().with_variant(LONGBLOB, "mysql")
+_Key = String(96)
+_Pool = String(64)
 
 
 def _table(name: str, *columns: Column[Any]) -> Table:
@@ -36,13 +39,13 @@ def _serial() -> Column[int]:
 
 
 def _bot() -> Column[str]:
-    return Column("bot", String(48), primary_key=True)
+    return Column("bot", _Key, primary_key=True)
 
 
 state = _table(
     "state",
-    Column("name", String(48), primary_key=True),
-    Column("value", LargeBinary().with_variant(LONGBLOB, "mysql"), nullable=False),
+    Column("name", String(128), primary_key=True),
+    Column("value", _LongBlob, nullable=False),
 )
 accounts = _table(
     "accounts",
@@ -53,7 +56,7 @@ accounts = _table(
 bots = _table(
     "bots",
     _bot(),
-    Column("pool", String(24)),
+    Column("pool", _Pool),
     Column("name", String(12), nullable=False),
     *(Column(n, Integer, nullable=False) for n in ("race", "class_id", "gender", "level", "spec")),
     Column("seed", BigInteger, nullable=False),
@@ -64,7 +67,7 @@ bots = _table(
     Column("declared", _LongText, nullable=False),
     Column("owed", String(64), nullable=False),
     Column("run", BigInteger, nullable=False),
-    Column("replaces", String(48)),
+    Column("replaces", _Key),
     *(Column(n, Boolean, nullable=False) for n in ("adopted", "retired", "paused", "misnamed")),
 )
 profiles = _table(
@@ -82,7 +85,7 @@ days = _table(
 operations = _table(
     "operations",
     Column("id", String(64), primary_key=True),
-    Column("about", String(96), nullable=False),
+    Column("about", String(128), nullable=False),
     Column("open", Boolean, nullable=False, index=True),
     Column("state", String(12), nullable=False),
     Column("boot", String(64), nullable=False),
@@ -94,11 +97,11 @@ journal = _table(
     _serial(),
     Column("time", Double, nullable=False, index=True),
     Column("actor", String(128), nullable=False),
-    Column("kind", String(24), nullable=False),
+    Column("kind", String(32), nullable=False),
     Column("state", String(12), nullable=False),
     Column("reason", Text, nullable=False),
     Column("name", String(64), index=True),
-    Column("pool", String(24)),
+    Column("pool", _Pool),
     Column("revision", String(64)),
     Column("author", Text),
     Column("subject", Text),
@@ -119,7 +122,7 @@ events = _table(
 memories = _table(
     "memories",
     _serial(),
-    Column("bot", String(48), nullable=False, index=True),
+    Column("bot", _Key, nullable=False, index=True),
     Column("time", Double, nullable=False),
     Column("kind", String(32), nullable=False),
     Column("other", String(64)),
@@ -132,4 +135,17 @@ relationships = _table(
     Column("affinity", Double, nullable=False),
     Column("note", Text, nullable=False),
     Column("time", Double, nullable=False),
+)
+backups = _table(
+    "backups",
+    Column("id", String(16), primary_key=True),
+    Column("time", Double, nullable=False),
+    Column("name", String(12), nullable=False, index=True),
+    Column("bot", _Key, nullable=False),
+    Column("pool", _Pool),
+    Column("loss", String(16), nullable=False),
+    Column("level", Integer, nullable=False),
+    Column("created", BigInteger, nullable=False),
+    Column("restored", Double),
+    Column("contents", _LongBlob, nullable=False),
 )

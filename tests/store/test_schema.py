@@ -28,6 +28,8 @@ def differences(database):
 
     with database.reading() as db:
         options = {"include_name": ours, "version_table": tables.VERSION_TABLE}
+        # SQLite doesn't hold text to a width, so no migration widens its columns.
+        options["compare_type"] = database.is_mysql
         return compare_metadata(MigrationContext.configure(db, opts=options), tables.metadata)
 
 
@@ -64,3 +66,12 @@ def test_bots_come_back_as_they_were_saved(database):
     Store(database).save(Changes(bots={bot.key: bot for bot in bots}))
     with database.reading() as db:
         assert reads.bots(db) == {bot.key: bot for bot in bots}
+
+
+def test_a_teams_pool_and_keys_fit(database):
+    pool = "team/" + "r" * 32
+    bot = Bot(f"{pool}#{10**15}", pool, Blueprint("Ane", 1, 2, 1, 30, 2, 7), 5, 1)
+    schema.migrate(database)
+    Store(database).save(Changes(bots={bot.key: bot}, profiles={bot.key: "{}"}))
+    with database.reading() as db:
+        assert reads.bots(db) == {bot.key: bot}
