@@ -1,19 +1,26 @@
 """A desired realm with all that every pass needs of it worked out once."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
+from copy import copy
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from reconciler.model.artifact import Artifact, Revision
+from reconciler.model.catalog import Zone
+from reconciler.model.eras import ERAS, LATEST, Era, EraRules
 from reconciler.model.inventory import Applied, Bot
-from reconciler.model.realm import Identity, Realm, Recipe
+from reconciler.model.realm import Identity, PoolId, Realm, Recipe
+from reconciler.model.realm.windows import Moment
+from reconciler.model.teams import TeamId
 from reconciler.plan.generate.destinations import catalog_basis
+from reconciler.plan.generate.rosters import cast
 
 #: Fixed at creation, or followed at every pass; an edit to anything else is applied once.
-_NOT_DECLARED = {"race", "gender", "state", "recipe"}
+_NOT_DECLARED = {"race", "gender", "state", "recipe", "role", "guild_rank", "schedule"}
 
 
 class DesiredState:
@@ -21,8 +28,14 @@ class DesiredState:
         self.artifact = artifact
         self.realm = realm = artifact.realm
         self.pools = realm.pools
-        self.identities: Mapping[str, Identity] = {n: realm.identity(n) for n in realm.identities}
-        self.catalog = realm.catalog()
+        self.identities: Mapping[str, Identity] = {
+            name: cast(name, realm.identity(name), realm.realm.seed) for name in realm.identities
+        }
+        self._teams = {TeamId.of(name): team.recipe for name, team in realm.teams.items()}
+        #: The era and the catalog are those before any phase; `at` gives the ones in force.
+        self.era = ERAS[realm.realm.era]
+        self.catalog = _open_in(self.era, realm.catalog())
+        self._in_era: dict[Era, Any] = {self.era.era: self}
         self._zone = ZoneInfo(realm.realm.timezone) if realm.realm.timezone else None
         self._declared: dict[str, str] = {}
 
@@ -45,9 +58,34 @@ class DesiredState:
     def local(self, now: float) -> datetime:
         return datetime.fromtimestamp(now, self._zone)
 
+    def moment(self, now: float, events: Set[int] | None = None) -> Moment:
+        return Moment.of(self.local(now), events)
+
+    def at(self, now: float) -> Self:
+        """As its phases have it at that time."""
+        info = self.realm.realm
+        return self.in_era(info.era_on(self.local(now).date())) if info.phases else self
+
+    def in_era(self, era: Era) -> Self:
+        """The same object each time, so that it can be told by identity."""
+        if era not in self._in_era:
+            other = copy(self)
+            other.era = ERAS[era]
+            other.catalog = _open_in(other.era, self.realm.catalog())
+            vars(other).pop("day_basis", None)
+            self._in_era.setdefault(era, other)
+        found: Self = self._in_era[era]
+        return found
+
+    @property
+    def level_cap(self) -> int:
+        return min(self.era.level_cap, self.realm.realm.max_level)
+
     def written(self, bot: Bot) -> Recipe | None:
         if bot.pool is None:
             return self.identities.get(bot.key)
+        if isinstance(bot.pool, TeamId):
+            return self._teams.get(bot.pool)
         return self.realm.recipes.get(bot.blueprint.recipe or "")
 
     def declared(self, bot: Bot) -> str:
@@ -55,7 +93,7 @@ class DesiredState:
         written = self.written(bot)
         if written is None:
             return ""
-        key = bot.key if bot.pool is None else f"#{bot.blueprint.recipe}"
+        key = bot.key if bot.pool is None else f"{bot.pool}#{bot.blueprint.recipe}"
         if key not in self._declared:
             # Not `model_dump_json`, whose own overhead is a third of the cost.
             dump = written.__pydantic_serializer__.to_json
@@ -68,12 +106,18 @@ class DesiredState:
         written = self.written(bot)
         if written is not None and written.maintenance is not None:
             return written.maintenance
-        return bot.pool is not None and not bot.adopted
+        if not isinstance(bot.pool, PoolId):
+            return bot.pool is not None and not bot.adopted
+        wanted = self.pools[bot.pool].maintenance
+        return not bot.adopted if wanted is None else wanted
 
     def supplies(self, bot: Bot) -> bool:
         """Whether it gets what Playerbots gives a random bot: supplies, and a new level's due."""
         written = self.written(bot)
-        return self.realm.maintenance.enabled and not (written and written.maintenance is False)
+        wanted = written.maintenance if written else None
+        if wanted is None and isinstance(bot.pool, PoolId):
+            wanted = self.pools[bot.pool].maintenance
+        return self.realm.maintenance.enabled and wanted is not False
 
     def knows_spec(self, bot: Bot) -> bool:
         """No table shows a spec, so an adopted bot's profile only has a guess."""
@@ -83,7 +127,7 @@ class DesiredState:
     def holds_level(self, bot: Bot) -> bool:
         if not self.maintains(bot):
             return False
-        if bot.pool:
+        if isinstance(bot.pool, PoolId):
             return self.pools[bot.pool].fixed_level
         # With no level in the file, it would lose all that it has earned since it was made.
         written = self.written(bot)
@@ -91,15 +135,38 @@ class DesiredState:
 
     def intended_level(self, bot: Bot, current: int) -> int:
         """The level that it has, or is about to be given."""
-        return bot.blueprint.level if self.holds_level(bot) or "level" in bot.owed else current
+        if "level" in bot.owed:
+            return bot.blueprint.level
+        if not self.holds_level(bot):
+            return current
+        # An adopted pool bot has earned its levels, and keeps those from before it was maintained.
+        earned = current if bot.adopted and bot.pool else 0
+        return max(bot.blueprint.level, earned)
+
+    def too_early_for(self, bot: Bot, current_level: int) -> str | None:
+        """Why it is of a later era, if it is."""
+        made, era = bot.blueprint, self.era
+        if era is LATEST or era.admits(made.race, made.class_id, max(made.level, current_level)):
+            return None
+        return era.lacks(made.race, made.class_id, self.intended_level(bot, current_level))
 
     def places(self) -> dict[str, str]:
         """Where each identity and pool is written, for `why` to tell without the files."""
         locate = self.artifact.locate
         found = {name: locate("identities", name) for name in self.identities}
         found |= {str(pool): locate("pools", *pool.split("/")) for pool in self.pools}
+        found |= {str(pool): locate("teams", pool.team) for pool in self._teams}
         found["protected:"] = locate("protected")
         return {key: str(place) for key, place in found.items() if place}
+
+
+def _open_in(era: EraRules, catalog: Mapping[int, Zone]) -> Mapping[int, Zone]:
+    if era is LATEST:
+        return catalog
+    return {
+        id_: zone if era.has_zone(zone) else replace(zone, enabled=False, min_bots=0)
+        for id_, zone in catalog.items()
+    }
 
 
 def parse_declared(bot: Bot) -> Recipe | None:

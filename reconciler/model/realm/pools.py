@@ -5,29 +5,21 @@ from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 
-from reconciler.model.catalog import Faction, Role
+from reconciler.model.catalog import MAX_LEVEL, Faction, Role
 from reconciler.model.realm.values import (
     Band,
     ClassId,
-    MinuteOfDay,
     RaceId,
     RecipeName,
     Section,
-    SetOf,
     Target,
     Weights,
     one_of,
 )
-from reconciler.model.realm.words import Words, enum_words, same_keys
+from reconciler.model.realm.windows import WEEK, When
+from reconciler.model.realm.words import enum_words, same_keys
 
-_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_DAY = Words(
-    "day",
-    {day[:3]: day[:3] for day in _DAYS},
-    {day: day[:3] for day in _DAYS},
-)
-#: In the order of `datetime.weekday()`.
-WEEK = _DAY.names
+__all__ = ["WEEK", "FactionPools", "FollowHumans", "Pool", "PoolId", "Pools", "WhenEmpty", "Window"]
 
 
 class PoolId(StrEnum):
@@ -45,23 +37,10 @@ class PoolId(StrEnum):
         return self.endswith("temporary")
 
 
-class Window(Section):
-    """Another target for some hours each week. One that ends before it starts passes midnight."""
+class Window(When):
+    """Another target for a while. Hours that end before they start pass midnight."""
 
-    #: The days that it starts on, as in `WEEK`.
-    days: Annotated[SetOf[Annotated[str, one_of(_DAY)]], Field(min_length=1)] = tuple(sorted(WEEK))
-    #: Minutes after midnight.
-    from_: MinuteOfDay = Field(alias="from")
-    to: MinuteOfDay
     target: Target
-
-    def covers(self, weekday: int, minute: int) -> bool:
-        """Whether it is open on that day (Monday is 0), that many minutes after midnight."""
-        if self.from_ < self.to:
-            return WEEK[weekday] in self.days and self.from_ <= minute < self.to
-        if minute >= self.from_:
-            return WEEK[weekday] in self.days
-        return minute < self.to and WEEK[weekday - 1] in self.days
 
 
 class WhenEmpty(Section):
@@ -69,6 +48,15 @@ class WhenEmpty(Section):
 
     target: Target
     after_minutes: Annotated[float, Field(ge=0, le=10_080)] = 15.0
+
+
+class FollowHumans(Section):
+    """Keeps a share of the pool near the levels of the realm's players."""
+
+    share: Annotated[float, Field(ge=0, le=1)] = 0.5
+    within: Annotated[int, Field(ge=0, le=MAX_LEVEL)] = 3
+    #: It makes no bot for a pool that has so many. None: what the way to the top level takes.
+    max_saved: Target | None = None
 
 
 class Pool(Section):
@@ -86,6 +74,14 @@ class Pool(Section):
     schedule: tuple[Window, ...] = ()
     when_empty: WhenEmpty | None = None
     fixed_level: bool = True
+    follow_humans: FollowHumans | None = None
+    #: None: the bots that realmctl made, and not those that it adopted.
+    maintenance: bool | None = None
+
+    @property
+    def peak(self) -> int:
+        """Its highest target at any time."""
+        return max([self.target, *(window.target for window in self.schedule)])
 
     @model_validator(mode="before")
     @classmethod

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from reconciler.model.catalog import CLASSES, RACES, ZONES, Faction, Levels, Role, Zone
+from reconciler.model.eras import ERAS, LATEST, EraRules
 from reconciler.model.realm.document import Realm
 from reconciler.model.realm.identities import Identity, Lifecycle, Recipe
 from reconciler.model.realm.loader import Surplus
@@ -13,6 +14,7 @@ from reconciler.model.realm.words import suggest
 K = TypeVar("K")
 KeyPath = tuple[str | int, ...]
 
+_ADD_A_PHASE = "add a later era under `realm.phases`"
 _ZONE_FIELDS = ("zone", "home_zone", "favourite_zone")
 #: A pool's weights, and what a message calls an entry of each.
 SHAPE_FIELDS: Mapping[str, Callable[[Any], str]] = {
@@ -43,6 +45,8 @@ def broken_rules(realm: Realm) -> Iterator[Finding]:
     zones = realm.catalog()
     yield from _zone_edits(realm)
     yield from _level_limits(realm, zones)
+    yield from _cap_without_era(realm)
+    yield from _too_early(realm, zones)
     for name, recipe in realm.recipes.items():
         yield from _character(realm, zones, ("recipes", name), recipe)
     for name in realm.identities:
@@ -225,6 +229,31 @@ def _plain_misfits(realm: Realm, at: KeyPath, pool_id: PoolId, levels: Levels) -
 
 def _unmet(realm: Realm, at: KeyPath, pool_id: PoolId, levels: Levels) -> list[Finding]:
     """Each entry with a weight needs at least one character that the other weights allow."""
+    pool, met = realm.pools[pool_id], _met(realm, pool_id, levels, LATEST)
+    hint = "remove it, or widen the pool's other weights"
+    found = [
+        Finding(path, f"no bot that {pool_id} allows can have {what}", hint, on_key=True)
+        for path, what in _entries_outside(met, at, pool)
+    ]
+    if found:
+        # Where nothing at all is possible, every entry fails for the one reason.
+        return found if met else found[:1]
+    era = _newest_era(realm)
+    if era is LATEST:
+        return []
+    met = _met(realm, pool_id, levels, era)
+    if not met and pool.peak:
+        hint = f"give a weight to something of {era.era}, or {_ADD_A_PHASE}"
+        return [Finding(at, f"{era.era} has no bot that {pool_id} allows", hint, on_key=True)]
+    hint = f"its share goes to the others: remove it, or {_ADD_A_PHASE}"
+    return [
+        Finding(path, f"in {era.era}, no bot can have {what}", hint, on_key=True, warning=True)
+        for path, what in _entries_outside(met, at, pool)
+    ]
+
+
+def _met(realm: Realm, pool_id: PoolId, levels: Levels, era: EraRules) -> set[tuple[str, object]]:
+    """The entries, with their fields, that some bot of the era can have."""
     pool = realm.pools[pool_id]
     wanted = {field: _wanted(getattr(pool, field)) for field in SHAPE_FIELDS}
     met: set[tuple[str, object]] = set()
@@ -236,22 +265,65 @@ def _unmet(realm: Realm, at: KeyPath, pool_id: PoolId, levels: Levels) -> list[F
             if any(wanted[field] and traits[field] not in wanted[field] for field in traits):
                 continue
             for band in wanted["levels"] or [Levels(low, high)]:
-                if max(low, band.low, CLASSES[kind].min_level) <= min(high, band.high):
+                lowest = max(low, band.low, CLASSES[kind].min_level)
+                if lowest <= min(high, band.high) and era.admits(race, kind, lowest):
                     met.update(traits.items(), [("recipes", name), ("levels", band)])
-    hint = "remove it, or widen the pool's other weights"
-    found = [
-        Finding(
-            (*at, field, key if isinstance(key, int) else str(key)),
-            f"no bot that {pool_id} allows can have {what(key)}",
-            hint,
-            on_key=True,
-        )
-        for field, what in SHAPE_FIELDS.items()
-        for key in wanted[field]
-        if (field, key) not in met
-    ]
-    # Where nothing at all is possible, every entry fails for the one reason.
-    return found if met else found[:1]
+    return met
+
+
+def _entries_outside(
+    met: set[tuple[str, object]], at: KeyPath, pool: Pool
+) -> Iterator[tuple[KeyPath, str]]:
+    for field, what in SHAPE_FIELDS.items():
+        for key in _wanted(getattr(pool, field)):
+            if (field, key) not in met:
+                yield (*at, field, key if isinstance(key, int) else str(key)), what(key)
+
+
+def _newest_era(realm: Realm) -> EraRules:
+    return ERAS[realm.realm.eras[-1]]
+
+
+def _cap_without_era(realm: Realm) -> Iterator[Finding]:
+    """An old level cap alone makes no old realm."""
+    if realm.realm.phases or "era" in realm.realm.model_fields_set:
+        return
+    for section, cap in (("realm", realm.realm.max_level), ("loader", realm.loader.max_level)):
+        era = next(each for each in ERAS.values() if cap <= each.level_cap)
+        # A low limit on pool bots alone is an ordinary wish.
+        if era is not LATEST and (section == "realm" or cap == era.level_cap):
+            yield Finding(
+                (section, "max_level"),
+                f"max_level {cap} limits only levels: bots still have the races, classes, zones "
+                "and mounts of wotlk",
+                f"write `era: {era.era}` under `realm`; `era: wotlk` says that this is meant",
+                warning=True,
+            )
+            return
+
+
+def _too_early(realm: Realm, zones: Mapping[int, Zone]) -> Iterator[Finding]:
+    """What is written for an era that the realm never reaches."""
+    era = _newest_era(realm)
+    if era is LATEST:
+        return
+    for name, written in realm.identities.items():
+        who = realm.identity(name) if written.recipe in (None, *realm.recipes) else written
+        gone = who.state in (Lifecycle.RETIRED, Lifecycle.DELETED)
+        if not gone and (lack := era.lacks(who.race, who.class_, who.start_level)):
+            message = f"{name} is of a later era, so it is neither made nor logged in: {lack}"
+            hint = f"change it, or {_ADD_A_PHASE}"
+            yield Finding(("identities", name), message, hint, on_key=True, warning=True)
+        elif (pinned := zones.get(who.zone or 0)) and not era.has_zone(pinned):
+            message = f"{era.era} has no {pinned.name}, so {name} lives its day elsewhere"
+            hint = f"choose another zone, or {_ADD_A_PHASE}"
+            yield Finding(("identities", name, "zone"), message, hint, warning=True)
+    for area, edit in realm.zones.items():
+        zone = zones.get(area)
+        if zone and (edit.enabled or edit.min_bots or edit.schedule) and not era.has_zone(zone):
+            message = f"{era.era} has no {zone.name}, so it stays closed"
+            hint = f"remove it, or {_ADD_A_PHASE}"
+            yield Finding(("zones", area), message, hint, on_key=True, warning=True)
 
 
 def _builds(faction: Faction, recipe: Recipe) -> Iterator[tuple[int, int, Role]]:
@@ -274,3 +346,6 @@ def _targets_that_drop(at: KeyPath, pool: Pool) -> Iterator[Finding]:
     if pool.when_empty and pool.when_empty.target < max(targets):
         message = "when_empty lowers the target, but nobody is logged out"
         yield Finding((*at, "when_empty"), message, hint, on_key=True, warning=True)
+    if pool.follow_humans and pool.follow_humans.share:
+        message = "a full pool can't follow humans, since nobody is logged out"
+        yield Finding((*at, "follow_humans"), message, hint, on_key=True, warning=True)

@@ -17,6 +17,7 @@ from reconciler.model.realm.values import (
     ZoneId,
     one_of,
 )
+from reconciler.model.realm.windows import When
 from reconciler.model.realm.words import Words
 
 _SIDE = Words(
@@ -41,6 +42,12 @@ class Spot(Section):
     faction: Side = "both"
 
 
+class ZoneWindow(When):
+    """Another `min_bots` for a while."""
+
+    min_bots: Target
+
+
 class ZoneEdit(Section):
     """Only what is written changes. A new sub-area needs name, parent and points."""
 
@@ -54,9 +61,18 @@ class ZoneEdit(Section):
     name: Label | None = None
     parent: ZoneId | None = None
     points: Annotated[tuple[Spot, ...], Field(min_length=1)] | None = None
+    #: Where windows overlap, the first wins.
+    schedule: tuple[ZoneWindow, ...] | None = None
+
+    def as_applied(self) -> dict[str, Any]:
+        """What is written, as the diff shows it and the store keeps it."""
+        fields = self.model_dump(mode="json", exclude_none=True, exclude={"schedule"})
+        windows = (f"{each.describe()}: min_bots {each.min_bots}" for each in self.schedule or ())
+        return fields | ({"schedule": "; ".join(windows)} if self.schedule else {})
 
     def over(self, zone: Zone) -> Zone:
         changes: dict[str, Any] = {name: value for name, value in self if value is not None}
+        changes.pop("schedule", None)
         if self.faction:
             changes["faction"] = None if self.faction == "both" else Faction(self.faction)
         if self.levels:

@@ -16,6 +16,7 @@ from reconciler.model.catalog import (
     Zone,
 )
 from reconciler.model.day import Intent
+from reconciler.model.eras import LATEST, EraRules
 from reconciler.model.errors import RealmctlError
 from reconciler.model.profile import PROFILE_VERSION, Profile, Traits
 from reconciler.model.realm.identities import Recipe, Recruiter
@@ -57,9 +58,12 @@ _WRITTEN_AS_STORED = (
 
 
 def make_profile(
-    blueprint: Blueprint, written: Recipe | None, catalog: Mapping[int, Zone]
+    blueprint: Blueprint,
+    written: Recipe | None,
+    catalog: Mapping[int, Zone],
+    era: EraRules = LATEST,
 ) -> Profile:
-    return _complete(blueprint, _written_values(written), catalog)
+    return _complete(blueprint, _written_values(written), catalog, era)
 
 
 def revise_profile(
@@ -120,7 +124,9 @@ def _written_values(written: Recipe | None) -> dict[str, Any]:
     }
 
 
-def _complete(blueprint: Blueprint, given: dict[str, Any], catalog: Mapping[int, Zone]) -> Profile:
+def _complete(
+    blueprint: Blueprint, given: dict[str, Any], catalog: Mapping[int, Zone], era: EraRules = LATEST
+) -> Profile:
     def value(name: str, generate: Callable[[Dice], Any]) -> Any:
         # Dice for each field, so that writing one field never rerolls an unrelated one.
         return given[name] if name in given else generate(Dice(derive(blueprint.seed, name)))
@@ -135,6 +141,7 @@ def _complete(blueprint: Blueprint, given: dict[str, Any], catalog: Mapping[int,
     )
     favourite = catalog.get(favourite_zone, home)
     trades = [*_ANYONES_TRADES, *[_ARMOUR_TRADES[class_id]] * 4]
+    trades = [pair for pair in trades if era.professions.issuperset(pair)]
     professions = value("professions", lambda dice: dice.choice(trades))
     origin = value("origin", lambda dice: stories.origin(dice, race.id))
     places = {"home": home.name, "capital": ZONES[capital].name, "haunt": favourite.name}
@@ -170,6 +177,11 @@ def _complete(blueprint: Blueprint, given: dict[str, Any], catalog: Mapping[int,
         recruitable_by=str(given.get("recruitable_by", Recruiter.ANYONE)),
         zone=given.get("zone"),
     )
+
+
+def seeded_trait(seed: int, name: str) -> float:
+    """What a profile has for a trait that the realm file doesn't write."""
+    return _trait(Dice(derive(seed, name)))
 
 
 def _trait(dice: Dice) -> float:

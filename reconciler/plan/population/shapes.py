@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 from reconciler.model.blueprint import Blueprint
 from reconciler.model.catalog import CLASSES, RACES, Levels, Role
+from reconciler.model.eras import LATEST
 from reconciler.model.inventory import Bot
-from reconciler.model.realm import PoolId, Recipe
+from reconciler.model.realm import Pool, PoolId, Recipe
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.generate.dice import Dice
 
@@ -31,6 +32,8 @@ class _Option(NamedTuple):
 
 #: The first five fields of an option, in the order in which they are chosen.
 _Traits = tuple[Hashable, ...]
+#: The place of the band among them.
+LEVELS = 1
 
 
 class Shape:
@@ -40,26 +43,34 @@ class Shape:
         self._desired = desired
         self._faction = pool_id.faction
         pool = desired.pools[pool_id]
-        weights: list[Mapping[Any, float]] = [
-            *(pool.recipes, pool.levels, pool.roles, pool.classes, pool.races)
-        ]
-        self._shares = {i: _shares(each) for i, each in enumerate(weights) if each}
+        self._written = {i: _shares(each) for i, each in enumerate(weights_of(pool)) if each}
+        self._bands = {n: b for b in reversed(list(pool.levels)) for n in range(b.low, b.high + 1)}
+        self._options: dict[int | None, list[_Option]] = {}
+        self._shares = {i: self._of_this_era(i, each) for i, each in self._written.items()}
         self._counts: Counter[tuple[int, Hashable]] = Counter()
         self._total = 0
         self._narrowed: dict[_Traits, dict[Hashable, list[_Option]]] = {}
-        self._options: list[_Option] = []
-        self._bands = {n: b for b in reversed(list(pool.levels)) for n in range(b.low, b.high + 1)}
         for traits, number in Counter(map(self._traits, members if self._shares else ())).items():
             self._count(traits, number)
 
-    def draw(self, seed: int, claim_name: Callable[[int, int, int], str]) -> Blueprint:
-        """The next bot to make."""
-        self._options = self._options or self._all_options()
-        options, chosen = self._options, ()
+    @property
+    def shares(self) -> Mapping[int, Mapping[Any, float]]:
+        """Of each trait that has weights, by its place in `weights_of`."""
+        return self._shares
+
+    def can_draw(self, level: int | None = None) -> bool:
+        return bool(self._options_at(level))
+
+    def draw(
+        self, seed: int, claim_name: Callable[[int, int, int], str], level: int | None = None
+    ) -> Blueprint:
+        """The next bot to make. A level that is asked for goes before the pool's `levels`."""
+        options = self._options_at(level)
+        chosen: _Traits = (level,)
         for trait in self._shares:
             by_value = self._narrow(options, chosen, trait)
             value = max(by_value, key=lambda value: self._shortfall(trait, value))
-            options, chosen = by_value[value], (*chosen, value)  # type: ignore[assignment]
+            options, chosen = by_value[value], (*chosen, value)
         dice = Dice(seed)
         option = dice.choice(options)
         level = option.levels.low + dice.below(option.levels.high - option.levels.low + 1)
@@ -130,23 +141,37 @@ class Shape:
                 groups.setdefault(option[trait], []).append(option)
         return self._narrowed[chosen]
 
-    def _all_options(self) -> list[_Option]:
-        recipes = self._desired.realm.recipes
+    def _of_this_era(self, trait: int, shares: dict[Any, float]) -> dict[Any, float]:
+        """What the era lacks leaves its share to the rest."""
+        if self._desired.era is LATEST:
+            return shares
+        possible = {option[trait] for option in self._options_at(None)}
+        return _shares({value: share for value, share in shares.items() if value in possible})
+
+    def _options_at(self, level: int | None) -> list[_Option]:
+        if level not in self._options:
+            self._options[level] = self._all_options(level)
+        return self._options[level]
+
+    def _all_options(self, level: int | None) -> list[_Option]:
+        recipes, shares = self._desired.realm.recipes, dict(self._written)
+        bands = [Levels(level, level)] if level else shares.get(LEVELS) or [None]
         options = [
-            option
-            for name in self._shares.get(0) or [None]
-            for band in self._shares.get(1) or [None]
+            option._replace(band=self._bands.get(level)) if level else option
+            for name in shares.get(0) or [None]
+            for band in bands
             for option in self._options_for(name, recipes[name] if name else Recipe(), band)
         ]
+        shares.pop(LEVELS, None)
         # What an earlier choice allows must still leave a later one something with a weight.
-        weighted = [o for o in options if all(o[i] in each for i, each in self._shares.items())]
-        return weighted or options
+        weighted = [o for o in options if all(o[i] in each for i, each in shares.items())]
+        return weighted if level or self._desired.era is not LATEST else weighted or options
 
     def _options_for(self, name: str | None, recipe: Recipe, band: Levels | None) -> list[_Option]:
-        realm = self._desired.realm
-        low, high = realm.loader.min_level, min(realm.loader.max_level, realm.realm.max_level)
+        era = self._desired.era
+        low, high = level_range(self._desired)
         if recipe.level:
-            low = high = recipe.level
+            low, high = recipe.level, min(recipe.level, era.level_cap)
         if band:
             low, high = max(low, band.low), min(high, band.high)
         return [
@@ -155,10 +180,20 @@ class Shape:
             if race.faction is self._faction and recipe.race in (None, race.id)
             for each in map(CLASSES.__getitem__, race.classes)
             if recipe.class_ in (None, each.id)
+            and era.admits(race.id, each.id, 1)
             and (levels := Levels(max(low, each.min_level), high)).low <= high
             for spec in each.specs
             if recipe.spec in (None, spec.index)
         ]
+
+
+def weights_of(pool: Pool) -> list[Mapping[Any, float]]:
+    return [pool.recipes, pool.levels, pool.roles, pool.classes, pool.races]
+
+
+def level_range(desired: DesiredState) -> Levels:
+    loader = desired.realm.loader
+    return Levels(loader.min_level, min(loader.max_level, desired.level_cap))
 
 
 def _shares(weights: Mapping[Any, float]) -> dict[Any, float]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from reconciler.model.realm import Pool, PoolId, Surplus
+from reconciler.model.realm.windows import Moment, first_open
 from reconciler.plan.census import Census
 from reconciler.plan.desired import DesiredState
 
@@ -16,9 +17,10 @@ class Goal(NamedTuple):
 
 def goals(desired: DesiredState, census: Census, now: float) -> dict[PoolId, Goal]:
     drain = desired.realm.loader.surplus is Surplus.DRAIN
+    moment = desired.moment(now, census.live.game_events)
     found = {}
     for pool_id, pool in desired.pools.items():
-        target, because = _scheduled(desired, pool, now)
+        target, because = scheduled(pool, moment)
         quiet = pool.when_empty
         if (
             quiet
@@ -30,12 +32,12 @@ def goals(desired: DesiredState, census: Census, now: float) -> dict[PoolId, Goa
     return found
 
 
-def _scheduled(desired: DesiredState, pool: Pool, now: float) -> tuple[int, str]:
-    local = desired.local(now)
-    for window in pool.schedule:
-        if window.covers(local.weekday(), local.hour * 60 + local.minute):
-            return window.target, "its scheduled target"
-    return pool.target, "its target"
+def scheduled(pool: Pool, moment: Moment) -> tuple[int, str]:
+    window = first_open(pool.schedule, moment)
+    if window is None:
+        return pool.target, "its target"
+    occasion = f" ({window.describe()})" if window.dates or window.event else ""
+    return window.target, f"its scheduled target{occasion}"
 
 
 def _empty_for_s(census: Census, now: float) -> float:

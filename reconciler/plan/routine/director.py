@@ -12,9 +12,10 @@ from reconciler.model.day import Intent, Slot
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Bot
 from reconciler.model.plan import ZoneCount
-from reconciler.model.world import IN_INSTANCE, Player
+from reconciler.model.world import IN_INSTANCE, IN_PARTY, Player
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.generate.places import may_visit
+from reconciler.plan.routine.minimums import minimums
 
 #: A zone stays in demand this long after the last human left it.
 LINGER_S = 600
@@ -41,6 +42,8 @@ class _Demand(NamedTuple):
     #: Those of the human who draws them; None for a zone's `min_bots`.
     level: int | None = None
     faction: Faction | None = None
+    #: Why `wanted` is not the `min_bots` that is written.
+    remark: str = ""
 
 
 def direct(builder: PlanBuilder, posts: Sequence[Post]) -> tuple[dict[str, Slot], list[ZoneCount]]:
@@ -82,19 +85,24 @@ def direct(builder: PlanBuilder, posts: Sequence[Post]) -> tuple[dict[str, Slot]
         postings |= {post.key: _posting(post, zone) for post in (*staying, *coming)}
         there = actual[zone.parent or zone_id]
         reason = _explain(zone, demand.wanted - there, gap - len(coming))
+        reason = "; ".join(filter(None, (reason, demand.remark)))
         counts.append(ZoneCount(zone_id, demand.wanted, there, humans[zone_id], reason))
     return postings, counts
 
 
 def zones_in_demand(builder: PlanBuilder) -> dict[int, _Demand]:
     catalog, director = builder.desired.catalog, builder.desired.realm.director
-    demands = {zone.id: _Demand(zone.min_bots) for zone in catalog.values() if zone.min_bots}
+    demands = {
+        zone_id: _Demand(wanted, remark=remark)
+        for zone_id, (wanted, remark) in minimums(builder).items()
+    }
     for zone_id, visit in builder.census.live.visits.items() if director.enabled else ():
         # An instance is not in the catalog.
         if zone_id in catalog and builder.now - visit.at < LINGER_S:
             row = builder.census.roster.characters.get(visit.guid)
             faction = RACES[row.race].faction if row and row.race in RACES else None
-            wanted = max(director.bots_near_player, catalog[zone_id].min_bots)
+            least = demands[zone_id].wanted if zone_id in demands else 0
+            wanted = max(director.bots_near_player, least)
             demands[zone_id] = _Demand(wanted, visit.level, faction)
     return demands
 
@@ -123,6 +131,8 @@ def _fits(zone: Zone, faction: Faction, level: int) -> bool:
 
 
 def _may_be_drawn(builder: PlanBuilder, post: Post, zone: Zone) -> bool:
+    if post.player.flags & IN_PARTY:
+        return False
     if post.bot.pool is None or post.player.flags & IN_INSTANCE or zone.id in post.duty.avoid:
         return False
     written = builder.desired.written(post.bot)
