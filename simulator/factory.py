@@ -22,6 +22,11 @@ _SLOT_LEVELS = {0: 30, 1: 30, 10: 20, 11: 20, 12: 50, 13: 50} | dict.fromkeys(
     (2, 4, 5, 6, 7, 8, 9, 14, 15, 16, 17), 5
 )
 _STARTING_SLOTS = (3, 6, 7, 15)
+_COMMON, _LEVELS_BELOW, _ENOUGH_TO_CHOOSE = 1, 10, 25
+_ENCHANT, _GLYPH_LEVELS, _ATTUNED_FROM = 1891, (15, 15, 30, 50, 70, 80), 60
+# Playerbots' stock list, with the level that each quest needs.
+ATTUNEMENTS = dict.fromkeys((10277, 10279, 10282, 10283, 10284, 10285, 10296, 10297, 10298), 66)
+ATTUNEMENTS |= dict.fromkeys((10445, 10888, 10901, 10985, 11481, 11482, 11488, 11490, 11492), 70)
 _RIDING_RANKS = {20: 33388, 40: 33391, 60: 34090, 70: 34091}
 _COLD_WEATHER_FLYING = 54197
 # Blacksmithing and Herbalism, whose trainers come first.
@@ -37,6 +42,39 @@ class Factory:
     bot: Player
     level: int
     quality: int = 0
+    # Of item level and quality together. Without a quality the server's settings take its place.
+    score_limit: int = 0
+
+    def best_entry(self, slot: int) -> int:
+        """Where few fit, lesser qualities come in, and the limit allows them a higher level."""
+        quality, level = min(self.quality or DEFAULT_QUALITY, 7), self.bot.level
+        if not (self.quality and self.score_limit):
+            return templates.gear_entry(slot, quality, level)
+        fitting: list[templates.ItemTemplate] = []
+        for grade in range(quality, -1, -1):
+            for required in range(level, max(level - _LEVELS_BELOW, 0), -1):
+                item = templates.template(templates.gear_entry(slot, grade, required))
+                if grade <= _COMMON or int(item.item_level * 1.1**grade) <= self.score_limit:
+                    fitting.append(item)
+            if len(fitting) >= _ENOUGH_TO_CHOOSE:
+                break
+        return max(fitting, key=lambda item: item.item_level).entry
+
+    def enchant(self) -> None:
+        for item in self.bot.gear.values():
+            if item.quality > _COMMON:
+                item.enchant = _ENCHANT
+
+    def init_glyphs(self) -> None:
+        bot = self.bot
+        held_back = bot.level <= 70 and bot.world.playerbots_flag("LimitTalentsExpansion", False)
+        bot.glyphs = 0 if held_back else sum(bot.level >= level for level in _GLYPH_LEVELS)
+
+    def attune(self) -> None:
+        if self.bot.level >= _ATTUNED_FROM:
+            self.bot.rewarded_quests |= {
+                quest for quest, level in ATTUNEMENTS.items() if self.bot.level >= level
+            }
 
     def init_equipment(self, incremental: bool, second_chance: bool) -> None:
         bot = self.bot
@@ -49,7 +87,7 @@ class Factory:
                 inventory.create(bot, templates.gear_entry(slot, 1, 1), 1, (BODY, slot))
             return
         for slot in (slot for slot, level in _SLOT_LEVELS.items() if self.level >= level):
-            entry = templates.gear_entry(slot, min(self.quality or DEFAULT_QUALITY, 7), bot.level)
+            entry = self.best_entry(slot)
             old = bot.items.get((BODY, slot))
             if old and not second_chance:
                 better = templates.template(entry).item_level >= 1.2 * old.template.item_level

@@ -8,6 +8,7 @@ from typing import Any
 from reconciler.model.actions import Change, Demote, Redeclare
 from reconciler.model.catalog import CLASSES, PROFESSIONS, ZONES, Quality
 from reconciler.model.inventory import Bot
+from reconciler.model.realm import PoolId
 from reconciler.plan.desired import DesiredState
 
 #: The part of `outfit` that an edit to each field calls for.
@@ -15,10 +16,13 @@ _OWED = {
     "level": ("level", "basics"),
     "spec": ("spec",),
     "gear": ("gear",),
+    "extras": ("extras",),
     "professions": ("skills",),
     "mounts": ("skills",),
     "companions": ("skills",),
 }
+#: These are put on the gear that it wears.
+_EXTRAS = ("gear.enchants", "gear.glyphs", "gear.attunements")
 
 
 def redeclaration(
@@ -31,10 +35,19 @@ def redeclaration(
     if not changes:
         return None
     blueprint = bot.blueprint
-    edited = {change.field.partition(".")[0] for change in changes if change.new is not None}
-    if bot.pool:
+    edited = {
+        "extras" if change.field in _EXTRAS else change.field.partition(".")[0]
+        for change in changes
+        if change.new is not None
+    }
+    if isinstance(bot.pool, PoolId):
         # A recipe's level is where its bots start; nobody is de-levelled by editing it.
         edited.discard("level")
+    elif bot.pool and "level" in edited:
+        edited.add("gear")
+    elif "level" in edited and _outgrew_its_team(desired, bot, level_now):
+        edited.discard("level")
+        blueprint = blueprint._replace(level=level_now)
     if written and written.level and "level" in edited:
         blueprint = blueprint._replace(level=written.level)
     if written and written.spec is not None:
@@ -42,7 +55,8 @@ def redeclaration(
     owed = {part for field in edited for part in _OWED.get(field, ())}
     if "level" in owed and not bot.adopted:
         owed.add("spec")
-    reason = "its recipe was edited" if bot.pool else "edited in the realm file"
+    source = "recipe" if isinstance(bot.pool, PoolId) else "team"
+    reason = f"its {source} was edited" if bot.pool else "edited in the realm file"
     if "gear" in owed:
         reason += "; what it wears now goes to its bags"
     kind = Redeclare
@@ -50,6 +64,14 @@ def redeclaration(
         kind = Demote
         reason += f"; it is level {level_now} now, and goes down to {blueprint.level}"
     return kind(bot.key, bot.name, bot.pool, reason, changes, blueprint, frozenset(owed))
+
+
+def _outgrew_its_team(desired: DesiredState, bot: Bot, level_now: int) -> bool:
+    """A team's level raises an identity. Only its own, or its recipe's, takes levels from it."""
+    realm, level = desired.realm, desired.identities[bot.key].level or level_now
+    own = realm.identities.get(bot.key)
+    recipe = own and realm.recipes.get(own.recipe or "")
+    return bool(own and not own.level and not (recipe and recipe.level) and level_now > level)
 
 
 def field_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[Change, ...]:
@@ -82,7 +104,10 @@ def _in_words(declared: str, class_id: int) -> dict[str, Any]:
     words: dict[str, Callable[[Any], object]] = {
         "spec": lambda index: CLASSES[class_id].specs[index].name.lower(),
         "professions": lambda skills: [PROFESSIONS[skill].name.lower() for skill in skills],
-        "gear": lambda gear: {key: Quality(value).name.lower() for key, value in gear.items()},
+        "gear": lambda gear: {
+            key: Quality(value).name.lower() if key == "quality" else value
+            for key, value in gear.items()
+        },
         **dict.fromkeys(("zone", "home_zone", "favourite_zone"), zone),
     }
     fields = json.loads(declared or "{}")

@@ -38,8 +38,8 @@ end
 
 -- The factory can't fill single slots: it also swaps good items into the bags for new ones.
 -- Those swaps are undone. Its second argument, if true, would destroy all that is worn.
-function kit.mend(player, factory, found)
-    factory:InitEquipment(not found.unusable, false)
+function kit.mend(player, factory, found, thoroughly)
+    factory:InitEquipment(not (thoroughly or found.unusable), false)
     -- All the new items go first: one can be a copy of a unique item from another slot.
     local displaced = {}
     for slot, guid in pairs(found.fine) do displaced[slot] = vacate(player, slot, guid) end

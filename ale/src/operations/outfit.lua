@@ -6,6 +6,8 @@ local tables = require("base.tables")
 local bots = require("game.bots")
 local builds = require("game.builds")
 local conduct = require("game.conduct")
+local era = require("game.era")
+local gear = require("game.gear")
 local kit = require("game.kit")
 local training = require("game.training")
 local upkeep = require("game.upkeep")
@@ -87,7 +89,7 @@ local function raise_class_skills(job)
     if not is_training(job) then return false end
     local level, tried = job.player:GetLevel(), job.entry.tried
     if job.apply.basics or job.levelled or (tried.level or level) ~= level then
-        training.raise_class_skills(job.player, factory(job))
+        era.raise_class_skills(job.player, factory(job), job.build.era)
         tried.abilities = nil
     end
     tried.level = level
@@ -99,7 +101,7 @@ local function learn_abilities(job)
     if not is_training(job) then return false end
     local function count() return training.count_spells(job.player) end
     return try_once(job, "abilities", count, function()
-        training.visit_trainers(job.player, factory(job))
+        era.visit_trainers(job.player, factory(job), job.build.era)
     end)
 end
 
@@ -139,7 +141,7 @@ local function set_gear(job)
     if job.apply.basics then factory(job):InitBags(false) end
     if job.apply.gear then
         -- What was worn goes to the bags.
-        factory(job):InitEquipment(false, false)
+        gear.dress(player, job.build, function(maker) maker:InitEquipment(false, false) end)
         return true
     end
     if not job.apply.repair then return false end
@@ -147,16 +149,23 @@ local function set_gear(job)
     if #found.bad == 0 then return false end
     local function describe() return player:GetLevel() .. ":" .. concat(found.bad, " ") end
     return try_once(job, "gear", describe, function()
-        kit.mend(player, factory(job), found)
+        gear.dress(player, job.build, function(maker) kit.mend(player, maker, found) end)
         found = kit.inspect(player)
     end)
+end
+
+-- Enchants go with the gear, glyphs with the talents, and attunements with the level.
+local function add_extras(job)
+    local changed = job.changed
+    return (job.apply.extras or changed.gear or changed.talents or changed.level)
+        and gear.add_extras(job.player, job.build)
 end
 
 -- Last, because ammunition depends on the weapon, and a mount is added if none is known.
 local function supply(job)
     if not job.apply.basics then return false end
     local maker = factory(job)
-    maker:InitMounts()
+    era.teach_mounts(job.player, maker, job.build.era)
     upkeep.restock(job.player, maker)
     return true
 end
@@ -165,7 +174,7 @@ local STEPS = {
     { "level", set_level }, { "xp", hold_xp }, { "talents", set_talents },
     { "class skills", raise_class_skills }, { "spells", learn_spells }, { "skills", raise_skills },
     { "abilities", learn_abilities }, { "backpack", clean_backpack }, { "gear", set_gear },
-    { "basics", supply },
+    { "extras", add_extras }, { "basics", supply },
 }
 
 function operation.run(op)
@@ -174,7 +183,7 @@ function operation.run(op)
     local entry, player, ai = bots.claim(op)
     local job = {
         entry = entry, player = player, ai = ai,
-        build = op.build, apply = set_of(op.apply or {}),
+        build = op.build, apply = set_of(op.apply or {}), changed = {},
     }
     local value, class = { repaired = {} }, player:GetClass()
     if (op.build.class or class) ~= class then
@@ -185,7 +194,8 @@ function operation.run(op)
         if job.apply.repair or entry.dead then bots.require_idle(entry, player) end
         entry.tried = entry.tried or {}
         for _, step in ipairs(STEPS) do
-            if step[2](job) then value.repaired[#value.repaired + 1] = step[1] end
+            job.changed[step[1]] = step[2](job)
+            if job.changed[step[1]] then value.repaired[#value.repaired + 1] = step[1] end
         end
         -- A level that was set here has had all that the build wants for it.
         if job.levelled then entry.growing = false end

@@ -5,7 +5,16 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from reconciler.model.catalog import CLASSES, PROFESSIONS, RACES, Faction, Gender, Quality, Region
+from reconciler.model.catalog import (
+    CLASSES,
+    PROFESSIONS,
+    RACES,
+    Faction,
+    Gender,
+    Quality,
+    Region,
+    Role,
+)
 from reconciler.model.day import Intent
 from reconciler.model.realm.values import (
     ClassId,
@@ -26,11 +35,14 @@ from reconciler.model.realm.values import (
     one_of,
     words_schema,
 )
+from reconciler.model.realm.windows import When
 from reconciler.model.realm.words import COMPANION, PROFESSION, SPECS, Refusal, enum_words
 
 S = TypeVar("S", bound=Section)
 
 PRIMARY_PROFESSIONS = 2
+#: A new guild has five ranks, and the first is its leader's.
+GUILD_MASTER, LOWEST_RANK = 0, 4
 
 
 class Lifecycle(StrEnum):
@@ -48,6 +60,9 @@ class Recruiter(StrEnum):
 
 
 Trait = Annotated[float, Field(ge=0, le=1)]
+RoleName = Annotated[Role, one_of(enum_words("role", Role, dps=Role.DAMAGE))]
+GuildName = Annotated[Line, Field(max_length=24)]
+Schedule = Annotated[tuple[When, ...], Field(max_length=100)]
 # Its meaning depends on the class, so `Recipe` reads it.
 SpecIndex = Annotated[int, Parsed(lambda spec: spec, lambda: words_schema(*SPECS.values()))]
 
@@ -71,6 +86,17 @@ class Gear(Section):
     """What a character is dressed in."""
 
     quality: Annotated[Quality, one_of(enum_words("quality", Quality))] | None = None
+    #: The highest that it is given. What it wins in play may be higher.
+    item_level: Annotated[int, Field(ge=1, le=1000)] | None = None
+    #: With gems. The two below follow it unless they are written.
+    enchants: bool | None = None
+    glyphs: bool | None = None
+    attunements: bool | None = None
+
+    @property
+    def extras(self) -> list[str]:
+        wanted = {"enchants": None, "glyphs": self.glyphs, "attunements": self.attunements}
+        return [name for name, own in wanted.items() if (self.enchants if own is None else own)]
 
 
 class Mounts(Section):
@@ -96,7 +122,7 @@ class Recipe(Section):
     gender: Annotated[Gender, one_of(enum_words("gender", Gender))] | None = None
     level: Level | None = None
     maintenance: bool | None = None
-    guild: Annotated[Line, Field(max_length=24)] | None = None
+    guild: GuildName | None = None
     recruitable_by: Annotated[Recruiter, one_of(enum_words("recruiter", Recruiter))] | None = None
     zone: ZoneId | None = None
     relationships: Keyed[Name, Relationship] | None = None
@@ -153,6 +179,11 @@ class Identity(Recipe):
     class_: ClassId = Field(alias="class")
     state: Annotated[Lifecycle, one_of(enum_words("state", Lifecycle))] = Lifecycle.ONLINE
     recipe: RecipeName | None = None
+    #: Picks a spec, where none is written.
+    role: RoleName | None = None
+    guild_rank: Annotated[int, Field(ge=GUILD_MASTER, le=LOWEST_RANK)] | None = None
+    #: When it is online, besides its teams' windows. With none anywhere, it always is.
+    schedule: Schedule | None = None
 
     @property
     def faction(self) -> Faction:
@@ -165,7 +196,10 @@ class Identity(Recipe):
 
     def over(self, recipe: Recipe) -> Self:
         """With what it doesn't write taken from the recipe."""
-        if recipe.spec is not None and recipe.class_ != self.class_:
+        if recipe.spec is not None and (
+            recipe.class_ != self.class_
+            or self.role not in (None, CLASSES[self.class_].specs[recipe.spec].role)
+        ):
             recipe = recipe.model_copy(update={"spec": None})
         return _overlay(self, recipe)
 

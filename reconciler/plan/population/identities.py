@@ -1,6 +1,7 @@
 """Named characters, from creation to retirement or deletion."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
+from typing import NamedTuple
 
 from reconciler.model.actions import Change, Create, Delete, Login, Logout, Pause, Retire
 from reconciler.model.blueprint import Blueprint
@@ -11,21 +12,36 @@ from reconciler.model.realm import Identity, Lifecycle
 from reconciler.model.world import BOT, PAUSED, Player
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.claims import Claim, claim_on
-from reconciler.plan.generate.dice import Dice, derive
+from reconciler.plan.generate.rosters import identity_draws
+from reconciler.plan.population import attendance
+from reconciler.plan.population.guilds import founders
+from reconciler.plan.population.leaving import must_stay
 
-IN_THE_WORLD = (Lifecycle.ONLINE, Lifecycle.PAUSED)
+IN_THE_WORLD = attendance.IN_THE_WORLD
 _ENDS = (Lifecycle.RETIRED, Lifecycle.DELETED)
 _GENDERS = tuple(Gender)
 
 
-def plan_identities(builder: PlanBuilder, spared: Set[str]) -> None:
-    census = builder.census
+class _Presence(NamedTuple):
+    online: bool
+    reason: str
+
+
+_BY_STATE = {x: _Presence(x in IN_THE_WORLD, f"its state is {x}") for x in Lifecycle}
+
+
+def plan_identities(
+    builder: PlanBuilder, spared: Set[str], called: Mapping[str, str] | None = None
+) -> None:
+    """`called` says why some are wanted online now, whatever their schedules."""
+    census, wanted = builder.census, {**founders(builder), **(called or {})}
     for name, identity in builder.desired.identities.items():
         state = identity.state
         if name in spared:
             continue
+        presence = _presence(builder, name, identity, wanted.get(name))
         if bot := census.owned.get(name):
-            _plan_existing(builder, bot, identity, state)
+            _plan_existing(builder, bot, identity, presence)
         elif name in census.altered:
             message = "its character was renamed, moved or deleted by someone else"
             hint = f"undo that, or let it go with `realmctl release {name}`"
@@ -33,14 +49,12 @@ def plan_identities(builder: PlanBuilder, spared: Set[str]) -> None:
         elif name in census.gone and census.gone[name].retired:
             builder.notes.append(f"{name} is retired, and its character is gone from the database")
         elif state not in _ENDS:
-            _plan_new(builder, name, identity, state)
+            _plan_new(builder, name, identity, presence)
     _plan_leavers(builder, spared)
 
 
 def blueprint_of(name: str, identity: Identity, realm_seed: int) -> Blueprint:
-    seed = derive(realm_seed, "identity", name)
-    dice = Dice(seed)
-    gender, spec = dice.below(2), dice.below(len(CLASSES[identity.class_].specs))
+    seed, gender, spec = identity_draws(name, identity, realm_seed)
     return Blueprint(
         name,
         identity.race,
@@ -53,8 +67,21 @@ def blueprint_of(name: str, identity: Identity, realm_seed: int) -> Blueprint:
     )
 
 
-def _plan_new(builder: PlanBuilder, name: str, identity: Identity, state: Lifecycle) -> None:
+def _presence(builder: PlanBuilder, name: str, identity: Identity, call: str | None) -> _Presence:
+    windows = attendance.windows_of(builder.desired.realm, name, identity)
+    if windows is None or identity.state not in IN_THE_WORLD:
+        return _BY_STATE[identity.state]
+    due = attendance.is_due(windows, builder.moment)
+    if call and not due:
+        return _Presence(True, call)
+    return _Presence(due, attendance.hours_in_words(windows, builder.moment))
+
+
+def _plan_new(builder: PlanBuilder, name: str, identity: Identity, presence: _Presence) -> None:
     census = builder.census
+    if later := builder.desired.era.lacks(identity.race, identity.class_, identity.start_level):
+        builder.notes.append(f"{name} waits for a later era: {later}")
+        return
     if holder := census.holders.get(name.lower()):
         if holder.guid in census.guids:
             message, hint = "one of the pool bots has this name", "choose another name"
@@ -71,12 +98,12 @@ def _plan_new(builder: PlanBuilder, name: str, identity: Identity, state: Lifecy
     blueprint = blueprint_of(name, identity, builder.desired.realm.realm.seed)
     reason = "its character is gone from the database" if name in census.gone else "new identity"
     builder.actions.append(Create(name, name, None, reason, blueprint))
-    if state in IN_THE_WORLD:
-        _bring_online(builder, Bot(name, None, blueprint, 0, 0), None, state, identity.guild, 0)
+    if presence.online:
+        _bring_online(builder, Bot(name, None, blueprint, 0, 0), None, identity, presence.reason, 0)
 
 
-def _plan_existing(builder: PlanBuilder, bot: Bot, identity: Identity, state: Lifecycle) -> None:
-    name, player = bot.name, builder.census.online.get(bot.key)
+def _plan_existing(builder: PlanBuilder, bot: Bot, identity: Identity, presence: _Presence) -> None:
+    name, player, state = bot.name, builder.census.online.get(bot.key), identity.state
     if bot.misnamed:
         builder.erase_misnamed(bot)
     elif player and claim_on(player) is Claim.PLAYER:
@@ -84,25 +111,23 @@ def _plan_existing(builder: PlanBuilder, bot: Bot, identity: Identity, state: Li
     elif bot.retired:
         if state is not Lifecycle.RETIRED:
             message = f"it is retired, which is final, so it can't be {state}"
-            builder.blocked.append(
-                Blocked(name, message, "set `state: retired`, or remove the entry")
-            )
+            hint = f"set `state: retired`, or bring it back with `realmctl restore {name}`"
+            builder.blocked.append(Blocked(name, message, hint))
         _log_out(builder, bot, player, "it is retired")
     elif state not in _ENDS:
-        _plan_living(builder, bot, player, identity, state)
+        _plan_living(builder, bot, player, identity, presence)
     elif state is Lifecycle.DELETED and name in builder.protected:
         hint = "take it out of AzerothAI.ProtectedCharacter first"
         builder.blocked.append(Blocked(name, "a protected character can't be deleted", hint))
     elif state is Lifecycle.DELETED:
-        _log_out(builder, bot, player, "it is to be deleted")
-        builder.actions.append(Delete(bot.key, name, None, "its state is deleted"))
-    else:
-        _log_out(builder, bot, player, "it is to be retired")
+        if _log_out(builder, bot, player, "it is to be deleted"):
+            builder.actions.append(Delete(bot.key, name, None, "its state is deleted"))
+    elif _log_out(builder, bot, player, "it is to be retired"):
         builder.actions.append(Retire(bot.key, name, None, "its state is retired"))
 
 
 def _plan_living(
-    builder: PlanBuilder, bot: Bot, player: Player | None, identity: Identity, state: Lifecycle
+    builder: PlanBuilder, bot: Bot, player: Player | None, identity: Identity, presence: _Presence
 ) -> None:
     row = builder.census.row(bot)
     for what, actual, written, names in (
@@ -115,39 +140,48 @@ def _plan_living(
                 f"{bot.name}'s {what} is not {names[written].name.lower()} in the game, and is "
                 "never converted: put the file back, or use a new name for a new character"
             )
-    if state is Lifecycle.OFFLINE:
-        builder.keep_current(bot, None)
-        _log_out(builder, bot, player, "its state is offline")
-    else:
+    if later := builder.desired.too_early_for(bot, (player or row).level):
+        builder.notes.append(f"{bot.name} waits for a later era: {later}")
+        presence = _Presence(False, later)
+    if presence.online:
         builder.keep_current(bot, player)
-        _bring_online(builder, bot, player, state, identity.guild, (player or row).guild)
+        _bring_online(builder, bot, player, identity, presence.reason, (player or row).guild)
+    else:
+        builder.keep_current(bot, None)
+        _log_out(builder, bot, player, presence.reason)
 
 
 def _bring_online(
     builder: PlanBuilder,
     bot: Bot,
     player: Player | None,
-    state: Lifecycle,
-    guild: str | None,
+    identity: Identity,
+    reason: str,
     in_guild: int,
 ) -> None:
     if player is None:
-        builder.actions.append(Login(bot.key, bot.name, None, f"its state is {state}"))
-    paused = state is Lifecycle.PAUSED
-    if paused != bool(player and player.flags & PAUSED):
-        if player and claim_on(player) is Claim.HUMAN_GROUP:
-            builder.notes.append(f"{bot.name} is in a human's group, so its new state waits")
+        builder.actions.append(Login(bot.key, bot.name, None, reason))
+    paused = identity.state is Lifecycle.PAUSED
+    # An edit clears `bot.paused`, so that a paused bot gets its new conduct too.
+    if paused != bool(player and player.flags & PAUSED) or (paused and not bot.paused):
+        if player and (why := must_stay(player)):
+            builder.notes.append(f"{bot.name} {why}, so its new state waits")
         else:
-            change = Change("paused", not paused, paused)
-            reason = f"its state is {state}"
-            builder.actions.append(Pause(bot.key, bot.name, None, reason, (change,), paused))
-    if guild:
-        builder.join_guild(bot, guild, in_guild)
+            change, state = Change("paused", not paused, paused), _BY_STATE[identity.state].reason
+            builder.actions.append(Pause(bot.key, bot.name, None, state, (change,), paused))
+    if identity.guild:
+        builder.join_guild(bot, identity.guild, in_guild)
 
 
-def _log_out(builder: PlanBuilder, bot: Bot, player: Player | None, reason: str) -> None:
-    if player and player.flags & BOT:
+def _log_out(builder: PlanBuilder, bot: Bot, player: Player | None, reason: str) -> bool:
+    """False if it has to stay for now."""
+    if not (player and player.flags & BOT):
+        return True
+    if why := must_stay(player):
+        builder.notes.append(f"{bot.name} {why}, so its logout waits ({reason})")
+    else:
         builder.actions.append(Logout(bot.key, bot.name, None, reason))
+    return not why
 
 
 def _plan_leavers(builder: PlanBuilder, spared: Set[str]) -> None:

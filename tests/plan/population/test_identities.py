@@ -137,7 +137,7 @@ def test_deletion_logs_out_then_erases_then_forgets(rig):
     rig.apply(brannoc())
     rig.apply(ALLOWED + brannoc("state: deleted"))
     assert not rig.rows and not rig.bots and not rig.online
-    assert [(e.kind, e.state) for e in rig.journal(name="Brannoc")][-4:] == [
+    assert [(e.kind, e.state) for e in rig.journal(name="Brannoc", kinds=["logout", "delete"])] == [
         ("logout", "pending"),
         ("logout", "succeeded"),
         ("delete", "pending"),
