@@ -1032,6 +1032,7 @@ end
 
 function bots.require_free_of_humans(entry)
     if entry.with_human then refuse("busy", "%s is grouped with a human", entry.name) end
+    if entry.enlisted then refuse("busy", "%s serves a human's queue", entry.name) end
 end
 
 function bots.occupation(entry, player)
@@ -1293,7 +1294,7 @@ local conduct = {}
 
 local COMBAT, NON_COMBAT = 0, 1
 local SWEEP_MS, MAX_SWEPT = 30000, 10
-local SECOND_LOOKS_MS = { 1000, 4000 }
+local SECOND_LOOKS_MS = { 250, 1000, 2500, 5000, 11000 }
 
 local MANAGED = {
     "new rpg", "grind", "rpg", "move random", "stay", "follow", "passive", "pvp", "mount",
@@ -1384,6 +1385,15 @@ local function equip_for_walk(entry, player)
     entry.setting_out = false
 end
 
+-- In its next few turns, a bot that has left a group or founded one resets its own strategies.
+function conduct.look_again(entry)
+    for _, delay in ipairs(SECOND_LOOKS_MS) do
+        runner.after(delay, function()
+            if present[entry.guid] == entry then conduct.tend(entry) end
+        end)
+    end
+end
+
 -- Playerbots follows a master, and takes none from a group of bots by itself.
 local function follow_leader(entry, ai)
     local head = leader_of(entry)
@@ -1398,14 +1408,7 @@ function conduct.tend(entry)
     if not ai then return end
     if entry.with_human then return escort.serve(entry, player, ai) end
     if entry.in_instance and not entry.party then return end
-    if escort.release(entry, player, ai) then
-        -- Playerbots has its own answer to a parting, which comes in the bot's next few turns.
-        for _, delay in ipairs(SECOND_LOOKS_MS) do
-            runner.after(delay, function()
-                if present[entry.guid] == entry then conduct.tend(entry) end
-            end)
-        end
-    end
+    if escort.release(entry, player, ai) then conduct.look_again(entry) end
     follow_leader(entry, ai)
     local settled = set_strategies(entry, ai)
     local astray = entry.post and entry.zone ~= entry.post
@@ -1688,7 +1691,8 @@ local function factory(player, wanted, grade)
     if not wanted.item_level then
         return CreatePlayerbotFactory(player, player:GetLevel(), quality)
     end
-    local score = math.floor(wanted.item_level * 1.1 ^ math.min(grade or quality, LEGENDARY) + 0.001)
+    local weight = 1.1 ^ math.min(grade or quality, LEGENDARY)
+    local score = math.floor(wanted.item_level * weight + 0.001)
     return CreatePlayerbotFactory(player, player:GetLevel(), quality, score)
 end
 
@@ -2353,6 +2357,7 @@ local function free(entry)
     if master and not humans[master:GetGUIDLow()] then ai:SetMaster() end
     if present[entry.guid] ~= entry then return end
     conduct.tend(entry)
+    conduct.look_again(entry)
     outbox.tell("party", entry, player)
 end
 
@@ -2461,6 +2466,7 @@ function parties.found(members, walk, lasts_ms)
         conduct.tend(entry)
         outbox.tell("party", entry)
     end
+    conduct.look_again(party.leader)
     parties.tend(party)
 end
 
@@ -3492,6 +3498,7 @@ local function flags(entry)
         + (entry.with_human and 32 or 0)
         + (entry.conduct and entry.conduct.intent == "paused" and 64 or 0)
         + (entry.in_transit and 128 or 0)
+        + (entry.serving and 256 or 0)
         + (entry.party and 1024 or 0)
         + (entry.team and 4096 or 0)
 end
@@ -3543,6 +3550,7 @@ local conduct = require("game.conduct")
 local logins = require("game.logins")
 local upkeep = require("game.upkeep")
 local world = require("game.world")
+local posts = require("queues.posts")
 local BOOT = require("version").BOOT
 local runner = require("wire.runner")
 
@@ -3586,7 +3594,7 @@ end
 function handover.save()
     local state = {
         at = os.time(), uptime_ms = GetCurrTime(), players = {}, loading = {},
-        results = runner.lasting_results(),
+        results = runner.lasting_results(), posts = posts.pack(),
         boots = { BOOT, unpack(handover.boots, 1, min(#handover.boots, MAX_BOOTS - 1)) },
     }
     for guid, entry in pairs(present) do
@@ -3622,6 +3630,7 @@ function handover.restore()
     if os.time() - state.at > FRESH_S then return end
     for _, saved in ipairs(state.players) do unpack_entry(saved) end
     for _, target in ipairs(state.loading) do logins.watch(target) end
+    posts.unpack(state.posts)
 end
 
 function handover.find_players()
@@ -3653,6 +3662,7 @@ local upkeep = require("game.upkeep")
 local walking = require("game.walking")
 local handover = require("handover")
 local loader = require("loader")
+local queues = require("queues.watch")
 local console = require("wire.console")
 local hello = require("wire.hello")
 local http = require("wire.http")
@@ -3689,6 +3699,7 @@ local function on_tick(world_diff_ms)
     safely(parties.work, tick_ms)
     safely(walking.work, tick_ms)
     safely(upkeep.work, tick_ms)
+    safely(queues.work)
     if link.is_up() then safely(outbox.continue_snapshot, min(max(tick_ms, 40), 1000)) end
     link.work(world_diff_ms)
 end
@@ -3745,6 +3756,24 @@ function operation.run(op)
         line = text.shorten(line, MAX_LINE_BYTES)
         if player then player:SendBroadcastMessage(line) else print("[realmctl] " .. line) end
     end
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.call_up", function()
+-- Logs a bot in for a queue, and remembers that until it logs out.
+
+local login = require("operations.login")
+local posts = require("queues.posts")
+
+local operation = {}
+
+function operation.run(op)
+    local outcome = login.run(op)
+    posts.call_up(op.target)
+    return outcome
 end
 
 return operation
@@ -3944,6 +3973,46 @@ return operation
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("operations.discharge", function()
+-- Takes a bot out of its queue, its dungeon or its battle.
+
+local refuse = require("base.refusals").refuse
+local bots = require("game.bots")
+local world = require("game.world")
+local posts = require("queues.posts")
+local runner = require("wire.runner")
+
+local present = world.present
+
+local operation = {}
+
+local function leave(entry, player)
+    posts.shelter(entry, player)
+    RealmctlFinderLeave(player)
+    RealmctlBattlegroundLeave(player)
+end
+
+function operation.run(op)
+    local entry, player = bots.claim(op)
+    if not entry.enlisted then return end
+    local post = posts.all[entry.guid]
+    if op.unfit then posts.shun(entry.guid) end
+    post.leaving = true
+    posts.set_state(post, "spent")
+    leave(entry, player)
+    return runner.wait(op, function()
+        if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
+        local outside = world.look(entry)
+        if not outside or entry.in_instance then return end
+        posts.release(entry, outside)
+        return { who = world.who(entry, outside) }
+    end, entry.name .. " did not come out")
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
 define("operations.dismiss", function()
 -- Takes a bot out of the group that its team was summoned to, and home.
 
@@ -3979,6 +4048,140 @@ function operation.run(op)
         conduct.tend(entry)
         return { who = world.who(entry, arrived) }
     end)
+end
+
+return operation
+end)
+
+---------------------------------------------------------------------------------------------------
+define("operations.enlist", function()
+-- Puts a bot in a battleground's queue, in the Dungeon Finder, or in a running dungeon's group.
+
+local refusals = require("base.refusals")
+local shapes = require("base.shapes")
+local bots = require("game.bots")
+local builds = require("game.builds")
+local conduct = require("game.conduct")
+local parties = require("game.parties")
+local walking = require("game.walking")
+local world = require("game.world")
+local outfit = require("operations.outfit")
+local posts = require("queues.posts")
+local watch = require("queues.watch")
+local runner = require("wire.runner")
+
+local expect, refuse = refusals.expect, refusals.refuse
+local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_list
+local humans, present = world.humans, world.present
+
+local operation = {}
+
+local ROLES = { tank = 2, healer = 4, damage = 8 }
+local MOST_DUNGEONS = 128
+
+local function is_dungeon(id)
+    return is_integer(id, 1, 0xFFFFFF)
+end
+
+local function check(op)
+    if not watch.can_fill() then refuse("unsupported", "only mod-realmctl can queue a bot") end
+    expect(is_list(op.humans, is_id), "`humans` is a list of guids")
+    if op.build ~= nil then builds.check(op.build) end
+    if op.upkeep ~= nil then builds.check(op.upkeep) end
+    if op.battleground ~= nil then
+        return expect(is_integer(op.battleground, 1, 255), "`battleground` is a battleground's id")
+    end
+    expect(ROLES[op.role], "`role` is tank, healer or damage")
+    expect(is_list(op.dungeons, is_dungeon) and op.dungeons[1] and #op.dungeons <= MOST_DUNGEONS,
+        "`dungeons` is a list of the Dungeon Finder's ids")
+    expect(op.instead_of == nil or is_id(op.instead_of), "`instead_of` is a guid")
+end
+
+-- A crash or a party can have left it in a group, a queue or a dungeon.
+local function is_clear(entry, player)
+    if player:GetGroup() and not entry.in_instance then player:RemoveFromGroup() end
+    RealmctlFinderLeave(player)
+    RealmctlBattlegroundLeave(player)
+    return world.look(entry) and not (entry.in_instance or entry.grouped or entry.arriving)
+end
+
+local function repair(op)
+    local order = { target = op.target, build = op.build, apply = { "repair" } }
+    local ok, problem = pcall(outfit.run, order)
+    -- One that is busy goes as it is.
+    if not (ok or refusals.is_refusal(problem)) then error(problem, 0) end
+end
+
+local function stand_by(op, entry)
+    if entry.walk then walking.stop(entry) end
+    entry.post = nil
+    conduct.assign(entry,
+        { intent = "rest", aggressive = false, recruitable_by = "anyone", upkeep = op.upkeep })
+    conduct.tend(entry)
+    -- In a battle it follows Playerbots' tactics, and no human.
+    if op.battleground then conduct.assign(entry, nil) end
+end
+
+local function join_battleground(op, player)
+    for _, guid in ipairs(op.humans) do
+        if humans[guid] then RealmctlBattlegroundOpen(guid) end
+    end
+    RealmctlBattlegroundJoin(player, op.battleground)
+    return true
+end
+
+local function take_seat(op, player)
+    for _, guid in ipairs(op.humans) do
+        local human = humans[guid] and GetPlayerByGUID(guid)
+        local group = human and human:GetGroup()
+        if group and group:IsLFGGroup() then
+            local gone = op.instead_of
+            local absent = gone and not present[gone] and GetPlayerGUID(gone)
+            if absent and group:IsMember(absent) then group:RemoveMember(absent) end
+            return RealmctlFinderSeat(player, ROLES[op.role], human)
+        end
+    end
+end
+
+local function join(op, entry, player)
+    posts.shelter(entry, player)
+    local post = posts.enlist(entry, player)
+    post.role, post.dungeons, post.battleground = op.role, op.dungeons, op.battleground
+    stand_by(op, entry)
+    if op.battleground then return join_battleground(op, player) and post end
+    if op.replaces then return take_seat(op, player) and post end
+    return RealmctlFinderJoin(player, ROLES[op.role], op.dungeons) and post
+end
+
+local function give_up(op, entry, player)
+    posts.release(entry, player)
+    if op.replaces then refuse("busy", "the group has no place for %s now", entry.name) end
+    refuse("failed", "the server did not let %s into the queue", entry.name)
+end
+
+function operation.run(op)
+    check(op)
+    local entry = bots.claim(op)
+    bots.require_free_of_humans(entry)
+    parties.leave(entry)
+    local post
+    return runner.wait(op, function()
+        if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
+        local player = world.look(entry)
+        if player and not post then
+            bots.require_free_of_humans(entry)
+            if not is_clear(entry, player) then return end
+            if op.build then repair(op) end
+            post = join(op, entry, player) or give_up(op, entry, player)
+        end
+        if player and post.state == "stuck" and not post.battle and op.battleground then
+            give_up(op, entry, player)
+        end
+        if post and posts.all[entry.guid] ~= post then
+            refuse("busy", "a human has invited %s", entry.name)
+        end
+        return post and post.state ~= "idle" and { who = world.who(entry, player) }
+    end, entry.name .. " could not be freed for the queue")
 end
 
 return operation
@@ -4575,6 +4778,7 @@ define("operations.part", function()
 local refusals = require("base.refusals")
 local shapes = require("base.shapes")
 local bots = require("game.bots")
+local conduct = require("game.conduct")
 local landing = require("game.landing")
 local parties = require("game.parties")
 local sight = require("game.sight")
@@ -4626,7 +4830,10 @@ function operation.run(op)
     local entry, player, ai = bots.claim(op)
     require_no_other_company(entry, player)
     parties.leave(entry)
-    if player:GetGroup() then player:RemoveFromGroup() end
+    if player:GetGroup() then
+        player:RemoveFromGroup()
+        conduct.look_again(entry)
+    end
     ai:SetMaster()
     if entry.in_instance and entry.map == op.dungeon then return bring_out(op, entry, player) end
     if op.dungeon then player:UnbindInstance(op.dungeon, NORMAL) end
@@ -5165,6 +5372,540 @@ return operation
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("queues.battles", function()
+-- Battlegrounds: the humans who wait or fight, and our bots on their way in.
+
+local clock = require("base.clock")
+local world = require("game.world")
+local posts = require("queues.posts")
+local waits = require("queues.waits")
+
+local humans = world.humans
+local max, min = math.max, math.min
+
+local battles = {}
+
+local SIDES = { [0] = "alliance", [1] = "horde" }
+local JOIN_MS, REMIND_MS, ENTER_MS = 5000, 4000, 30000
+
+local function add_battle(call, battle)
+    call.battles[#call.battles + 1] = battle.id
+    local taken = { alliance = battle.alliance, horde = battle.horde }
+    for _, post in pairs(posts.all) do
+        local holds = post.state == "proposed" or post.state == "inside"
+        if holds and post.battle == battle.id and post.side then
+            taken[post.side] = taken[post.side] - 1
+        end
+    end
+    for side, count in pairs(taken) do
+        call.room[side] = call.room[side] + max(battle.size - max(count, 0), 0)
+    end
+end
+
+local function add_human(call, guid, status, since, counted)
+    call.humans[#call.humans + 1] = guid
+    local battle, side = status.battle, SIDES[status.side]
+    if battle and not counted[battle.id .. " battle"] then
+        counted[battle.id .. " battle"] = true
+        add_battle(call, battle)
+    end
+    for _, member in ipairs(battle and {} or status.party) do
+        if not counted[member] then call.waiting[side] = call.waiting[side] + 1 end
+        counted[member] = true
+    end
+    if since then call.since = call.since == 0 and since or min(call.since, since) end
+end
+
+-- One for each bracket. `guids` are the humans', in order.
+function battles.calls(guids)
+    local calls, by_bracket, counted = {}, {}, {}
+    for _, guid in ipairs(guids) do
+        local status, since = RealmctlBattlegroundStatus(guid), nil
+        local state = status and status.state or "over"
+        if state == "queued" or state == "invited" then
+            since = waits.note("battleground", humans[guid], { battleground = status.type })
+        else
+            waits.finish("battleground", humans[guid], state == "inside")
+        end
+        if state ~= "over" then
+            local bracket = status.type .. " " .. status.low
+            if not by_bracket[bracket] then
+                calls[#calls + 1] = {
+                    humans = {}, battleground = status.type, low = status.low, high = status.high,
+                    size = status.size, battles = {}, since = 0,
+                    waiting = { alliance = 0, horde = 0 }, room = { alliance = 0, horde = 0 },
+                }
+                by_bracket[bracket] = calls[#calls]
+            end
+            add_human(by_bracket[bracket], guid, status, since, counted)
+        end
+    end
+    return calls
+end
+
+local function state_when_invited(post, player)
+    local waited_ms = post.state == "proposed" and clock.now - post.began or 0
+    if player and waited_ms >= (post.remind_after or REMIND_MS) then
+        post.remind_after = waited_ms + REMIND_MS
+        player:GetBotAI():DoSpecificAction("bg status check", true)
+    end
+    return waited_ms < ENTER_MS and "proposed" or "stuck"
+end
+
+-- `player` is nil while it is between maps.
+function battles.state_of(post, player)
+    local entry = post.entry
+    local status = RealmctlBattlegroundStatus(entry.guid)
+    if not status then
+        if post.state == "idle" and clock.now < post.began + JOIN_MS then return "idle" end
+        -- Playerbots takes it out as soon as the battle is over.
+        return post.state == "inside" and "spent" or "stuck"
+    end
+    post.battle, post.side = status.battle and status.battle.id, SIDES[status.side]
+    if status.state == "over" then return "spent" end
+    if status.state ~= "inside" then
+        if player then posts.shelter(entry, player) end
+        return status.state == "queued" and "queued" or state_when_invited(post, player)
+    end
+    if player and entry.in_instance then
+        posts.expose(entry)
+        -- Only now does Playerbots give it the tactics of this battleground.
+        if not post.arrived then player:GetBotAI():ResetStrategies() end
+        post.arrived = true
+    end
+    return "inside"
+end
+
+return battles
+end)
+
+---------------------------------------------------------------------------------------------------
+define("queues.dungeons", function()
+-- The Dungeon Finder: the humans in it, and our bots on their way through it.
+
+local clock = require("base.clock")
+local world = require("game.world")
+local posts = require("queues.posts")
+local waits = require("queues.waits")
+
+local humans = world.humans
+
+local dungeons = {}
+
+local NON_COMBAT = 1
+local FACTIONS = { [0] = "alliance", [1] = "horde" }
+local STATES = { queued = "queued", proposed = "proposed", dungeon = "running" }
+local LOST_YARDS = 150
+-- How long it is left to come by itself, and when it is given up: before it has arrived, and after.
+local FETCH_MS, GIVE_UP_MS = { 3000, 20000 }, { 20000, 60000 }
+local FETCH_EVERY_MS = 4000
+
+local function humans_among(members)
+    local found = {}
+    for _, member in ipairs(members) do
+        if humans[member.guid] then found[#found + 1] = member.guid end
+    end
+    return found
+end
+
+local function faction_of(entry)
+    local player = not entry.faction and GetPlayerByGUID(entry.guid)
+    if player then entry.faction = FACTIONS[player:GetTeam()] end
+    return entry.faction
+end
+
+local function describe(entry, status, since)
+    local call = {
+        humans = humans_among(status.members), faction = faction_of(entry), name = status.name,
+        state = STATES[status.state] or "inside", members = {}, roles = {},
+        dungeons = status.dungeons, since = since, matched = status.group ~= nil, avoids = {},
+    }
+    for place, member in ipairs(status.members) do
+        call.members[place], call.roles[place] = member.guid, member.roles
+    end
+    return call
+end
+
+local function note_ignores(call, earlier)
+    for _, other in ipairs(earlier) do
+        for _, stranger in ipairs(other.state == "queued" and other.humans or {}) do
+            for _, guid in ipairs(call.humans) do
+                if RealmctlFinderIgnores(guid, stranger) then
+                    call.avoids[#call.avoids + 1] = stranger
+                end
+            end
+        end
+    end
+end
+
+-- One for each group. `guids` are the humans', in order.
+function dungeons.calls(guids)
+    local calls, told = {}, {}
+    for _, guid in ipairs(guids) do
+        local entry, status, since = humans[guid], RealmctlFinderStatus(guid), 0
+        if status and (status.state == "queued" or status.state == "proposed") then
+            since = waits.note("dungeon", entry, { text = status.name })
+        else
+            waits.finish("dungeon", entry, status ~= nil and status.state == "dungeon")
+        end
+        if status and not told[guid] and faction_of(entry) then
+            local call = describe(entry, status, since)
+            for _, human in ipairs(call.humans) do told[human] = true end
+            if call.state == "queued" then note_ignores(call, calls) end
+            calls[#calls + 1] = call
+        end
+    end
+    return calls
+end
+
+-- A living human of the group who is in its dungeon.
+local function guide_in(status)
+    local dungeon = status.dungeons[1]
+    for _, guid in ipairs(dungeon and humans_among(status.members) or {}) do
+        local human = GetPlayerByGUID(guid)
+        if human and human:GetMapId() == dungeon.map and human:IsAlive() then return human end
+    end
+end
+
+-- One that a human has told to stay behind is not lost.
+local function is_lost(player, guide)
+    if player:GetInstanceId() ~= guide:GetInstanceId() then return true end
+    return not (world.is_near(player, guide:GetMapId(), guide:GetX(), guide:GetY(), LOST_YARDS)
+        or player:IsInCombat() or guide:IsInCombat())
+        and player:GetBotAI():HasStrategy("follow", NON_COMBAT)
+end
+
+-- Returns false once it is given up.
+local function keep_with(post, player, guide)
+    if not (guide and is_lost(player, guide)) then
+        post.lost_at = nil
+        return true
+    end
+    post.lost_at = post.lost_at or clock.now
+    local stage, lost_ms = post.arrived and 2 or 1, clock.now - post.lost_at
+    if lost_ms >= FETCH_MS[stage] and clock.now >= (post.fetch_at or 0) then
+        post.fetch_at = clock.now + FETCH_EVERY_MS
+        posts.shelter(post.entry, player)
+        RealmctlFinderTeleport(player, guide)
+    end
+    return lost_ms < GIVE_UP_MS[stage]
+end
+
+-- The game draws the leader by lot, and a bot would never queue again or mark a target.
+local function hand_over_lead(player, human)
+    local group = player:GetGroup()
+    if group and group:IsLeader(player:GetGUID()) then group:SetLeader(GetPlayerGUID(human)) end
+end
+
+local function state_in_group(post, player, status)
+    post.human = humans_among(status.members)[1]
+    if not (post.human and player) then return post.human and "inside" or "spent" end
+    posts.expose(post.entry)
+    post.arrived = post.arrived or post.entry.in_instance
+    hand_over_lead(player, post.human)
+    return keep_with(post, player, guide_in(status)) and "inside" or "stuck"
+end
+
+-- `player` is nil while it is between maps.
+function dungeons.state_of(post, player)
+    local status = RealmctlFinderStatus(post.entry.guid)
+    post.human = nil
+    if not status then return "stuck" end
+    if status.group then return state_in_group(post, player, status) end
+    if player then posts.shelter(post.entry, player) end
+    return status.state
+end
+
+return dungeons
+end)
+
+---------------------------------------------------------------------------------------------------
+define("queues.posts", function()
+-- The bots that a queue holds: those logged in for one, and those put in one.
+
+local clock = require("base.clock")
+local conduct = require("game.conduct")
+local world = require("game.world")
+local outbox = require("wire.outbox")
+
+local loading, present = world.loading, world.present
+
+-- guid: { entry, lent, state, since, began }, and while it is enlisted what realmctl ordered:
+-- `role` and `dungeons`, or `battleground`.
+local all = {}
+local unfit = {} -- guid: until when
+local called = {} -- guid: the target of a login for a queue
+
+local posts = { all = all, unfit = unfit }
+
+local UNFIT_MS = 300000
+local KEPT = { "lent", "state", "since", "role", "dungeons", "battleground", "battle", "arrived" }
+
+function posts.set_state(post, state)
+    if post.state ~= state then post.state, post.since, post.began = state, os.time(), clock.now end
+end
+
+local function open(entry, lent)
+    local post = { entry = entry, lent = lent }
+    posts.set_state(post, "idle")
+    all[entry.guid], entry.serving = post, true
+    return post
+end
+
+function posts.call_up(target)
+    called[target.guid] = target
+end
+
+function posts.enlist(entry, player)
+    local post = open(entry, all[entry.guid] and all[entry.guid].lent)
+    entry.enlisted = true
+    outbox.tell("enlisted", entry, player)
+    return post
+end
+
+-- One that is dead or fighting turns the game's offer down.
+function posts.shelter(entry, player)
+    if not player:IsAlive() then player:ResurrectPlayer(1, false) end
+    RealmctlShelter(player, true)
+    entry.sheltered = true
+end
+
+function posts.expose(entry)
+    if entry.sheltered then RealmctlShelter(entry.guid, false) end
+    entry.sheltered = false
+end
+
+-- It is itself again, and realmctl gives it something to do.
+function posts.release(entry, player)
+    local post, ai = all[entry.guid], player:GetBotAI()
+    posts.expose(entry)
+    all[entry.guid], entry.serving, entry.enlisted = nil, false, false
+    if post and post.lent then open(entry, true) end
+    if not entry.with_human then
+        conduct.assign(entry, nil)
+        entry.escorting, entry.deserted_at = false, nil
+        ai:SetMaster()
+        ai:ResetStrategies()
+    end
+    outbox.tell("unsettled", entry, player)
+end
+
+function posts.shun(guid)
+    unfit[guid] = clock.now + UNFIT_MS
+end
+
+-- Takes in those who have logged in, and forgets those who have left.
+function posts.muster()
+    for guid, post in pairs(all) do
+        if present[guid] ~= post.entry then all[guid] = nil end
+    end
+    for guid, target in pairs(called) do
+        local entry = target.arrived
+        if entry or loading[guid] ~= target then called[guid] = nil end
+        if entry and entry.ours and present[guid] == entry then
+            local post = all[guid] or open(entry)
+            post.lent = true
+            outbox.tell("enlisted", entry)
+        end
+    end
+    for guid, ends_at in pairs(unfit) do
+        if clock.now > ends_at then unfit[guid] = nil end
+    end
+end
+
+function posts.pack()
+    local saved = {}
+    for guid, post in pairs(all) do
+        local fields = { guid = guid, enlisted = post.entry.enlisted }
+        for _, name in ipairs(KEPT) do fields[name] = post[name] end
+        saved[#saved + 1] = fields
+    end
+    for guid in pairs(called) do saved[#saved + 1] = { guid = guid, called = true } end
+    return saved
+end
+
+function posts.unpack(saved)
+    for _, fields in ipairs(saved or {}) do
+        local entry = present[fields.guid]
+        if fields.called then
+            called[fields.guid] = loading[fields.guid]
+        elseif entry and entry.bot then
+            local post = open(entry)
+            for _, name in ipairs(KEPT) do post[name] = fields[name] end
+            entry.enlisted, entry.sheltered = fields.enlisted, fields.enlisted
+        end
+    end
+end
+
+return posts
+end)
+
+---------------------------------------------------------------------------------------------------
+define("queues.waits", function()
+-- How long each human has been in a queue.
+
+local world = require("game.world")
+local outbox = require("wire.outbox")
+
+local waits = {}
+
+local by_kind = { dungeon = {}, battleground = {} } -- guid: { entry, since, about }
+
+-- Gives when the wait began. `about` goes into the event at its end.
+function waits.note(kind, entry, about)
+    local known = by_kind[kind]
+    local wait = known[entry.guid]
+    if not (wait and wait.entry == entry) then
+        wait = { entry = entry, since = os.time() }
+        known[entry.guid] = wait
+    end
+    wait.about = about
+    return wait.since
+end
+
+function waits.forget(kind, entry)
+    by_kind[kind][entry.guid] = nil
+end
+
+function waits.finish(kind, entry, got_in)
+    local wait = by_kind[kind][entry.guid]
+    waits.forget(kind, entry)
+    if not (wait and wait.entry == entry) then return end
+    wait.about.waited_s, wait.about.got_in = math.max(os.time() - wait.since, 0), got_in
+    outbox.tell("queue_ended", entry, nil, wait.about)
+end
+
+function waits.forget_departed()
+    for _, known in pairs(by_kind) do
+        for guid, wait in pairs(known) do
+            if world.present[guid] ~= wait.entry then known[guid] = nil end
+        end
+    end
+end
+
+return waits
+end)
+
+---------------------------------------------------------------------------------------------------
+define("queues.watch", function()
+-- Looks at the queues twice a second, and tells realmctl all of it whenever any of it has changed.
+
+local clock = require("base.clock")
+local keys_of = require("base.tables").keys_of
+local world = require("game.world")
+local battles = require("queues.battles")
+local dungeons = require("queues.dungeons")
+local posts = require("queues.posts")
+local waits = require("queues.waits")
+local outbox = require("wire.outbox")
+
+local humans = world.humans
+
+local LOOK_EVERY_MS = 500
+
+local watch = { view = { posts = {} } }
+
+local looked_at = -math.huge
+
+function watch.can_fill()
+    return RealmctlFinderStatus ~= nil
+end
+
+local function in_order(set)
+    local keys = keys_of(set)
+    table.sort(keys)
+    return keys
+end
+
+-- A human has invited it to a group of their own, which comes before any queue.
+local function is_recruited(entry, player)
+    local group = player and entry.with_human and player:GetGroup()
+    return group and not (group:IsLFGGroup() or group:IsBGGroup())
+end
+
+local function tend(post)
+    local entry = post.entry
+    local player = world.look(entry)
+    if is_recruited(entry, player) then
+        RealmctlBattlegroundLeave(player)
+        posts.release(entry, player)
+    elseif post.state ~= "stuck" and not post.leaving then
+        local queue = post.battleground and battles or dungeons
+        local state = queue.state_of(post, player)
+        -- One that nobody needs is not to blame for being out of its queue.
+        posts.set_state(post, post.state == "spent" and state == "stuck" and "spent" or state)
+    end
+end
+
+local function look_at_posts()
+    local found = {}
+    for _, guid in ipairs(in_order(posts.all)) do
+        if posts.all[guid].entry.enlisted then tend(posts.all[guid]) end
+        local post = posts.all[guid]
+        found[#found + 1] = post and {
+            guid = guid, state = post.state, since = post.since, lent = post.lent,
+            role = post.role, dungeons = post.dungeons, human = post.human,
+            battleground = post.battleground, battle = post.battle,
+        }
+    end
+    return found
+end
+
+-- Without mod-realmctl, it can only be seen that a human waits.
+local function unserved(guids)
+    local found = {}
+    local function note(guid, kind, is_waiting)
+        if not is_waiting then return waits.forget(kind, humans[guid]) end
+        found[#found + 1] = { human = guid, kind = kind, since = waits.note(kind, humans[guid]) }
+    end
+    for _, guid in ipairs(guids) do
+        local player = GetPlayerByGUID(guid)
+        local group = player and player:GetGroup()
+        if player then
+            note(guid, "dungeon", player:IsUsingLfg() and not (group and group:IsLFGGroup()))
+            note(guid, "battleground", player:InBattlegroundQueue() and not player:InBattleground())
+        end
+    end
+    return found
+end
+
+local function look()
+    local guids = in_order(humans)
+    waits.forget_departed()
+    if not watch.can_fill() then return { fillable = false, unserved = unserved(guids) } end
+    -- The bots first: a battle's room is counted from where they are.
+    local view = { posts = look_at_posts(), unfit = in_order(posts.unfit) }
+    view.dungeons, view.battles = dungeons.calls(guids), battles.calls(guids)
+    return view
+end
+
+local function is_same(one, other)
+    if type(one) ~= "table" or type(other) ~= "table" then return one == other end
+    for key, value in pairs(one) do
+        if not is_same(value, other[key]) then return false end
+    end
+    for key in pairs(other) do
+        if one[key] == nil then return false end
+    end
+    return true
+end
+
+function watch.work()
+    if clock.now < looked_at + LOOK_EVERY_MS then return end
+    local is_first = looked_at < 0
+    looked_at = clock.now
+    posts.muster()
+    local view = look()
+    if is_same(view, watch.view) then return end
+    watch.view = view
+    -- The first goes with the hello.
+    if not is_first then outbox.emit("queues", { queues = view }) end
+end
+
+return watch
+end)
+
+---------------------------------------------------------------------------------------------------
 define("version", function()
 -- Which script this is. `realmctl bridge install` reads SCRIPT_VERSION out of the text.
 
@@ -5233,6 +5974,7 @@ local keys_of = require("base.tables").keys_of
 local armor = require("game.armor")
 local handover = require("handover")
 local hooks = require("operations.hooks")
+local queues = require("queues.watch")
 local SCRIPT_VERSION = require("version").SCRIPT_VERSION
 local link = require("wire.link")
 local runner = require("wire.runner")
@@ -5251,6 +5993,7 @@ function hello.encode()
         playerbots = settings.has_playerbots(), armor = armor.works, raw = settings.allows_raw(),
         protected = armor.names, always_protected = armor.always, hooks = hooks.subscribed(),
         remembers = handover.boots, game_events = GetActiveGameEvents(),
+        queues = queues.view,
         module = (settings.module()), bot_calls = (settings.bot_calls()),
         http = settings.module() and "mod-realmctl" or "mod-ale",
     })

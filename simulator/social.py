@@ -30,6 +30,7 @@ def create_group(leader: Player) -> Group:
     world = leader.world
     group = Group(world, max((other.id for other in world.group_of.values()), default=0) + 1, [])
     join_group(group, leader)
+    _reset_in_its_turn(leader)
     world.ale.fire("group", 6, group, Uint64(leader.guid), 0)
     return group
 
@@ -77,11 +78,18 @@ def _drop_member(group: Group, guid: int) -> None:
     instances.unbind_elsewhere(world, guid)
     for player in world.online([guid]):
         _throw_out_later(player)
+        _reset_in_its_turn(player)
         # Only a random bot forgets its master here. Any other keeps it until the master logs out.
         if player.ai:
             player.ai.serve(None if guid in world.random_bots else player.ai.master)
     if group.on_leave:
         group.on_leave(guid)
+
+
+def _reset_in_its_turn(player: Player) -> None:
+    """Playerbots answers so to a list of members with nobody else on it, at times seconds later."""
+    if ai := player.ai:
+        lifecycle.later(player, 0, lambda: ai.serve(ai.master))
 
 
 def _throw_out_later(player: Player) -> None:

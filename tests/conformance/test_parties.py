@@ -43,6 +43,7 @@ def test_bots_follow_their_leader_and_a_human_can_invite_one_away(realm):
     leader, second, third = party(realm, 3)
     assert third.event("party")["who"][FLAGS] & IN_PARTY
     assert third.get("ai:GetMaster():GetName()") == leader.name
+    realm.run(6, step=0.25)
     assert ("follow" in third.strategies(), "follow" in leader.strategies()) == (True, False)
     human = realm.human()
     human.recruit(third)

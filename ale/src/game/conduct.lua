@@ -16,7 +16,7 @@ local conduct = {}
 
 local COMBAT, NON_COMBAT = 0, 1
 local SWEEP_MS, MAX_SWEPT = 30000, 10
-local SECOND_LOOKS_MS = { 1000, 4000 }
+local SECOND_LOOKS_MS = { 250, 1000, 2500, 5000, 11000 }
 
 local MANAGED = {
     "new rpg", "grind", "rpg", "move random", "stay", "follow", "passive", "pvp", "mount",
@@ -107,6 +107,15 @@ local function equip_for_walk(entry, player)
     entry.setting_out = false
 end
 
+-- In its next few turns, a bot that has left a group or founded one resets its own strategies.
+function conduct.look_again(entry)
+    for _, delay in ipairs(SECOND_LOOKS_MS) do
+        runner.after(delay, function()
+            if present[entry.guid] == entry then conduct.tend(entry) end
+        end)
+    end
+end
+
 -- Playerbots follows a master, and takes none from a group of bots by itself.
 local function follow_leader(entry, ai)
     local head = leader_of(entry)
@@ -121,14 +130,7 @@ function conduct.tend(entry)
     if not ai then return end
     if entry.with_human then return escort.serve(entry, player, ai) end
     if entry.in_instance and not entry.party then return end
-    if escort.release(entry, player, ai) then
-        -- Playerbots has its own answer to a parting, which comes in the bot's next few turns.
-        for _, delay in ipairs(SECOND_LOOKS_MS) do
-            runner.after(delay, function()
-                if present[entry.guid] == entry then conduct.tend(entry) end
-            end)
-        end
-    end
+    if escort.release(entry, player, ai) then conduct.look_again(entry) end
     follow_leader(entry, ai)
     local settled = set_strategies(entry, ai)
     local astray = entry.post and entry.zone ~= entry.post

@@ -47,6 +47,7 @@ local function free(entry)
     if master and not humans[master:GetGUIDLow()] then ai:SetMaster() end
     if present[entry.guid] ~= entry then return end
     conduct.tend(entry)
+    conduct.look_again(entry)
     outbox.tell("party", entry, player)
 end
 
@@ -155,6 +156,7 @@ function parties.found(members, walk, lasts_ms)
         conduct.tend(entry)
         outbox.tell("party", entry)
     end
+    conduct.look_again(party.leader)
     parties.tend(party)
 end
 

@@ -4,6 +4,7 @@
 local refusals = require("base.refusals")
 local shapes = require("base.shapes")
 local bots = require("game.bots")
+local conduct = require("game.conduct")
 local landing = require("game.landing")
 local parties = require("game.parties")
 local sight = require("game.sight")
@@ -55,7 +56,10 @@ function operation.run(op)
     local entry, player, ai = bots.claim(op)
     require_no_other_company(entry, player)
     parties.leave(entry)
-    if player:GetGroup() then player:RemoveFromGroup() end
+    if player:GetGroup() then
+        player:RemoveFromGroup()
+        conduct.look_again(entry)
+    end
     ai:SetMaster()
     if entry.in_instance and entry.map == op.dungeon then return bring_out(op, entry, player) end
     if op.dungeon then player:UnbindInstance(op.dungeon, NORMAL) end
