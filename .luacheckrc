@@ -9,15 +9,24 @@ read_globals = {
     table = { fields = { "unpack" } },
 
     -- mod-ale
+    "GetActiveGameEvents",
     "CreatePlayerbotFactory", "GetConfigValue", "GetCurrTime", "GetGUIDLow", "GetGuildByName",
     "GetItemTemplate", "GetPlayerByGUID", "GetPlayerByName", "GetPlayerGUID", "GetPlayersInWorld",
+    "GetQuest",
     "GetRandomPlayerbotMgr", "GetRealmID", "HttpRequest", "PrintError", "RegisterAllCreatureEvent",
     "RegisterBGEvent", "RegisterGroupEvent", "RegisterGuildEvent", "RegisterPacketEvent",
     "RegisterPlayerEvent", "RegisterServerEvent", "RegisterTicketEvent", "ReloadALE", "RunCommand",
 
+    "GetMapById",
+
     -- mod-realmctl
     "RealmctlHttpOutcome", "RealmctlHttpStart", "RealmctlModule", "RealmctlSetSkill",
+    "RealmctlHush",
     "RealmctlTradeOffer",
+    "RealmctlBattlegroundJoin", "RealmctlBattlegroundLeave", "RealmctlBattlegroundOpen",
+    "RealmctlBattlegroundStatus", "RealmctlFinderIgnores", "RealmctlFinderJoin",
+    "RealmctlFinderLeave", "RealmctlFinderSeat", "RealmctlFinderStatus", "RealmctlFinderTeleport",
+    "RealmctlShelter",
 }
 
 -- Only some versions have a global `unpack`, so the modules take it from base/tables.lua.

@@ -9,12 +9,19 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, wi
 from typing_extensions import TypedDict
 
 from reconciler.engine.operator.hazards import redact
+from reconciler.model.queues import QueueView
 
 Number = Annotated[int, Field(ge=0, le=2**32)]
 Word = Annotated[str, Field(max_length=32)]
 Boot = Annotated[str, Field(min_length=1, max_length=64)]
 Milliseconds = Annotated[float, Field(ge=0, le=1e9)]
 PlayerRow = tuple[Number, Number, Word, Number, Number, Number, Number, Number]
+
+
+def _readable_queues(told: JsonValue) -> JsonValue:
+    QueueView.of(told)
+    return told
+
 
 _NEEDS = {
     "hello": (
@@ -23,7 +30,12 @@ _NEEDS = {
     ),
     "snapshot": ("players", "first", "last"),
     "chat": ("who", "text"),
+    "queues": ("queues",),
+    "queue_ended": ("who", "waited_s", "got_in"),
+    "console": ("text",),
     "whisper": ("who", "text", "to"),
+    **dict.fromkeys(("met", "kicked"), ("who", "to")),
+    **dict.fromkeys(("boss", "company"), ("who", "party")),
     **dict.fromkeys(("login", "logout", "unsettled", "protected_died"), ("who",)),
 }
 
@@ -34,8 +46,14 @@ _EventFields = TypedDict(
         "to": PlayerRow,
         "with": list[PlayerRow],
         "near": list[Number],
+        "party": list[Number],
+        "channel": Word,
         "text": str,
         "players": list[PlayerRow],
+        "queues": Annotated[JsonValue, AfterValidator(_readable_queues)],
+        "battleground": Number,
+        "waited_s": Number,
+        "got_in": bool,
         "first": bool,
         "last": bool,
         "script": Number,
@@ -48,6 +66,7 @@ _EventFields = TypedDict(
         "module": Number,
         "bot_calls": Word,
         "http": Word,
+        "game_events": list[Number],
         "armor": bool,
         "raw": bool,
         "protected": list[str],

@@ -47,6 +47,7 @@ NAMES = (
     "REALMCTL_NOTIFY_URL",
     "ALE_RAW_EXEC_ENABLED",
     "LLM_URL",
+    "LLM_API_KEY",
 )
 _NEW_TOKEN = 'make one with: python -c "import secrets; print(secrets.token_urlsafe(32))"'
 
@@ -79,6 +80,7 @@ class Settings:
     compose_file: Path | None = None
     server: Server | None = field(default=None, repr=False, compare=False)
     origins: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    llm_api_key: str | None = field(default=None, repr=False)
 
     @classmethod
     def load(cls, env_file: Path | None, environ: Mapping[str, str]) -> "Settings":
@@ -126,6 +128,7 @@ class Settings:
             notify_url=read("REALMCTL_NOTIFY_URL", http_url),
             raw_exec_enabled=bool(read("ALE_RAW_EXEC_ENABLED", _flag)),
             llm_url=read("LLM_URL", _root_url),
+            llm_api_key=text("LLM_API_KEY"),
             worldserver_conf=conf,
             compose_file=compose,
             server=server,

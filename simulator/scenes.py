@@ -4,13 +4,27 @@ from collections.abc import Callable
 
 from simulator.console import CommandReply
 from simulator.errors import SceneError
+from simulator.queues.humans import queue
 from simulator.worldserver import Worldserver
 
-_NUMBERS = ("AREA_ID", "DAMAGE", "MS")
+_NUMBERS = ("AREA_ID", "DAMAGE", "MS", "LEVEL", "ID")
 
 
 def _lag(server: Worldserver, ms: int) -> None:
     server.faults.lag_ms = ms
+
+
+def _level(server: Worldserver, name: str, level: int) -> bool:
+    server.guid(name)
+    return server.command(f"character level {name} {level}").ok
+
+
+def _event(server: Worldserver, word: str, event: int) -> bool:
+    if word not in ("start", "stop"):
+        raise SceneError(_syntax("event"))
+    if known := 0 < event < 2**16:
+        server.game_event(event, active=word == "start")
+    return known
 
 
 def _crash(server: Worldserver) -> None:
@@ -24,13 +38,19 @@ _SCENES: dict[str, tuple[str, Callable[..., object]]] = {
     "logout": ("NAME", Worldserver.logout),
     "zone": ("NAME AREA_ID", Worldserver.zone),
     "say": ("NAME TEXT", Worldserver.say),
+    "party": ("NAME TEXT", lambda server, name, text: server.say(name, text, "party")),
+    "guildchat": ("NAME TEXT", lambda server, name, text: server.say(name, text, "guild")),
     "whisper": ("FROM TO TEXT", Worldserver.whisper),
+    "kick": ("NAME", Worldserver.kick),
     "invite": ("FROM TO", Worldserver.invite),
     "leave": ("NAME", Worldserver.leave_group),
     "guild": ("NAME GUILD", lambda server, name, guild: server.guild(guild, name)),
     "friend": ("NAME FRIEND", Worldserver.befriend),
     "hit": ("NAME DAMAGE", Worldserver.hit),
     "kill": ("NAME", Worldserver.kill),
+    "level": ("NAME LEVEL", _level),
+    "event": ("start|stop ID", _event),
+    "queue": ("NAME QUEUE", lambda server, name, words: queue(server.player(name), words)),
     "lag": ("MS", _lag),
     "restart": ("", Worldserver.restart),
     "crash": ("", _crash),

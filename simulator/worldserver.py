@@ -10,6 +10,7 @@ from simulator import (
     accounts,
     chat,
     combat,
+    console,
     guilds,
     inventory,
     lifecycle,
@@ -202,12 +203,17 @@ class Worldserver(Process):
             lifecycle.arrive(self.player(name))
 
     def say(self, name: str, text: str, mode: str = "say") -> bool:
-        """`mode` is say, yell, emote, party or guild. False if a hook blocked it."""
+        """`mode` is say, yell, emote, party, raid or guild. False if a hook blocked it."""
         speaker = self.player(name)
-        heard = chat.speak(speaker, mode, text)
-        if heard and mode == "party" and speaker.group:
+        before = chat.last_said(speaker)
+        if chat.speak(speaker, mode, text) and mode in ("party", "raid") and speaker.group:
             orders.hear(speaker.group.online, text, speaker)
-        return heard
+        # A hook that blocks a line may show it to the humans itself.
+        return chat.last_said(speaker) is not before
+
+    def type_command(self, name: str, text: str) -> None:
+        """A dot command in game. Only a script's are simulated."""
+        console.run_in_game(self.player(name), text)
 
     def say_in_channel(self, name: str, text: str) -> bool:
         """In General. Playerbots hands it to every bot, wherever that is."""
@@ -218,9 +224,10 @@ class Worldserver(Process):
 
     def whisper(self, name: str, to: str, text: str) -> bool:
         speaker, listener = self.player(name), self.player(to)
-        heard = chat.speak(speaker, "whisper", text, listener)
-        orders.hear([listener] if heard else (), text, speaker)
-        return heard
+        before = chat.last_said(speaker)
+        if chat.speak(speaker, "whisper", text, listener):
+            orders.hear([listener], text, speaker)
+        return chat.last_said(speaker) is not before
 
     def whisper_as_addon(self, name: str, to: str, prefix: str, text: str) -> bool:
         speaker, listener = self.player(name), self.player(to)
@@ -238,6 +245,10 @@ class Worldserver(Process):
 
     def leave_group(self, name: str) -> None:
         social.leave_group(self.world, self.guid(name))
+
+    def kick(self, name: str) -> bool:
+        """Its group's leader removes it."""
+        return social.leave_group(self.world, self.guid(name), method=1)
 
     def guild(self, guild_name: str, *members: str) -> None:
         """Put characters in a guild. A new guild is led by the first of them."""

@@ -34,7 +34,8 @@ def _inner_life(store: Store, actual: ActualState, desired: DesiredState, bot: B
     written, clock = desired.written(bot), desired.local(actual.now)
     with store.reading() as db:
         memories = recall(db, bot.key, _MEMORIES_SHOWN)
-        bonds = relationships_of(db, bot.key, written.relationships if written else None)
+        given = written.relationships if written else None
+        bonds = relationships_of(db, bot.key, given, actual.now)
     return {
         "profile": profile_json(profile, desired.catalog),
         "day": {

@@ -34,7 +34,9 @@ def decide(name: str, show_prompt: bool, dry_run: bool, output: str) -> int:
         report = _through_service(settings, bot.name, dry_run) if actual.status else None
         if report is None:
             tell("No service answers, so nothing will be done; `realmctl serve` starts one.")
-            report = rehearse(realm.store, actual, desired, bot, settings.llm_url)
+            report = rehearse(
+                realm.store, actual, desired, bot, settings.llm_url, settings.llm_api_key
+            )
     if not show_prompt:
         del report["prompt"]
     if output == "json":

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from realmctl.doctor import lua_bridge, playerbots, server_files, services
 from realmctl.doctor.databases import check_databases
+from realmctl.doctor.era import check_era
 from realmctl.doctor.findings import Finding, failed, failure, ok, skipped, warning
 from realmctl.realm import open_realm
 from realmctl.settings import Settings
@@ -76,8 +77,10 @@ class _Examination:
             "spawns": self._spawns,
             "protected": self._protected,
             "playerbots": self._playerbots,
+            "era": self._era,
             "soap": lambda: [services.check_soap(self._settings)],
             "ollama": self._ollama,
+            "openai": self._openai,
             # Last, since it may wait.
             "bridge": self._bridge,
         }
@@ -180,7 +183,16 @@ class _Examination:
     def _ollama(self) -> Iterator[Finding]:
         if self._realm and self._realm.residents.provider is Provider.OLLAMA:
             model = self._realm.residents.model or DEFAULT_MODEL
-            yield services.check_ollama(self._settings.llm_url, model)
+            yield services.check_ollama(self._settings.llm_url, model, self._settings.llm_api_key)
+
+    def _openai(self) -> Iterator[Finding]:
+        if self._realm and self._realm.residents.provider is Provider.OPENAI:
+            url, key = self._settings.llm_url, self._settings.llm_api_key
+            yield services.check_openai(url, self._realm.residents.model, key)
+
+    def _era(self) -> Iterator[Finding]:
+        if self._realm and self._settings.server:
+            yield from check_era(self._settings.server, self._realm, time.time())
 
     def _bridge(self) -> Iterator[Finding]:
         from_files = [*server_files.check_server(self._settings)]

@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+_DAY_S = 86_400
+#: An inferred relationship halves in this time. Grudges go sooner, so that nobody is shut out.
+_FONDNESS_HALVES_S, _GRUDGE_HALVES_S = 30 * _DAY_S, 3 * _DAY_S
+
 
 class Memory(NamedTuple):
     time: float
@@ -21,3 +25,8 @@ class Bond(NamedTuple):
     note: str
     #: True if it comes from chat and grouping; False if the operator wrote it.
     inferred: bool
+
+
+def faded(affinity: float, idle_s: float) -> float:
+    halves_s = _FONDNESS_HALVES_S if affinity > 0 else _GRUDGE_HALVES_S
+    return float(affinity * 0.5 ** (max(idle_s, 0) / halves_s))

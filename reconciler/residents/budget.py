@@ -41,6 +41,10 @@ class Spending:
         self._calls_by[call.resident] += 1
         self._tokens_by[call.resident] += call.tokens
 
+    def shift(self, seconds: float) -> None:
+        for call in self._calls:
+            call.time += seconds
+
     def correct(self, call: Call, tokens: int) -> None:
         if self._calls and call.time >= self._calls[0].time:
             self._tokens_by[call.resident] += tokens - call.tokens

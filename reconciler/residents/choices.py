@@ -1,5 +1,6 @@
 """The safe lane's short list, and the one check that every choice passes."""
 
+import re
 import unicodedata
 from codecs import BOM_UTF8
 from collections.abc import Mapping
@@ -18,6 +19,9 @@ from reconciler.model.realm.words import ZONE, as_id, fold, quoted
 MAX_SPEECH_BYTES = 255
 #: What the server, Playerbots or another script could take for the start of a command.
 _COMMAND_SIGNS = tuple(".!#/@$%&+=~;:,?-")
+_SENTENCES = re.compile(r".*(?:[.!?](?= )|[\u3002\uff01\uff1f])")
+#: A dungeon visit takes a party, so it is no errand.
+ACTIVITIES = (Intent.QUEST, Intent.GRIND, Intent.TOWN, Intent.TAVERN, Intent.WANDER, Intent.REST)
 
 
 class Act(StrEnum):
@@ -27,9 +31,11 @@ class Act(StrEnum):
     GO = "go"
     ACTIVITY = "activity"
     NOTHING = "nothing"
+    PARTY = "party"
+    GUILD = "guild"
 
 
-SPEECH = (Act.WHISPER, Act.SAY, Act.EMOTE)
+SPEECH = (Act.WHISPER, Act.SAY, Act.EMOTE, Act.PARTY, Act.GUILD)
 
 
 class Refused(RealmctlError):
@@ -62,7 +68,7 @@ class Options:
     callers: tuple[str, ...] = ()
     #: Names by id.
     zones: Mapping[int, str] = field(default_factory=dict)
-    activities: tuple[Intent, ...] = tuple(Intent)
+    activities: tuple[Intent, ...] = ACTIVITIES
 
     @property
     def acts(self) -> list[Act]:
@@ -103,11 +109,16 @@ def check(choice: Choice, options: Options) -> Deed:
         case Act.SAY | Act.EMOTE:
             text = _speakable(choice.text)
             return Deed(act, f'{act}s "{text}"', text)
+        case Act.PARTY | Act.GUILD:
+            text = _speakable(choice.text)
+            return Deed(act, f'tells its {act} "{text}"', text)
         case Act.WHISPER:
             text, to = _speakable(choice.text), _caller(choice.to, options)
             return Deed(act, f'whispers "{text}" to {to}', text, to)
         case Act.GO:
             zone = _zone(choice.zone, options)
+            if choice.activity not in (None, *ACTIVITIES):
+                raise Refused(f"`activity` must be one of: {', '.join(ACTIVITIES)}")
             summary = f"goes to {options.zones[zone]}"
             return Deed(act, summary, zone=zone, activity=choice.activity)
         case Act.ACTIVITY:
@@ -122,6 +133,19 @@ def one_line(text: str) -> str:
     """Without what is invisible, the client's `|` markup, or Playerbots' `\\` between commands."""
     seen = (" " if c in "|\\" or unicodedata.category(c)[0] == "C" else c for c in text)
     return " ".join("".join(seen).split())
+
+
+def fitted(text: str) -> str:
+    """As much as one line of chat holds: whole sentences, or else whole words."""
+    line = one_line(text)
+    if len(line.encode()) <= MAX_SPEECH_BYTES:
+        return line
+    start = line.encode()[:MAX_SPEECH_BYTES].decode(errors="ignore")
+    sentences = _SENTENCES.match(start)
+    for cut in (sentences[0] if sentences else "", start.rpartition(" ")[0]):
+        if len(cut) > len(start) / 3:
+            return cut
+    return start
 
 
 def _speakable(text: str | None) -> str:

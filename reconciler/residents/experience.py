@@ -9,8 +9,14 @@ from reconciler.model.journal import Json
 from reconciler.model.memory import Memory
 from reconciler.model.world import BOT, Player
 from reconciler.residents.choices import one_line
+from reconciler.residents.feelings import Warmth
 
 WHISPER, CHAT, REPLY, GROUP = "whisper", "chat", "reply", "group"
+PARTY, GUILD = "party", "guild"
+#: The kinds of memory that quote what a human said to more than one.
+OVERHEARD = (CHAT, PARTY, GUILD)
+#: What it went through with a human: to be glad of, and to resent.
+SHARED, GRIEVANCES = (GROUP, "boss", "raised"), ("kicked", "left_dead")
 MAX_QUOTED = 255
 
 # An event that is not listed leaves no memory: that keeps what residents mustn't know from them.
@@ -23,7 +29,7 @@ _DEEDS = {
     "zone": ("I came to {place}.", 3600),
 }
 #: The kinds of memory that quote nobody.
-DEEDS = (*_DEEDS, GROUP)
+DEEDS = (*_DEEDS, *SHARED, *GRIEVANCES)
 
 # A player's link shows its label; the rest of its markup is noise.
 _MARKUP = re.compile(r"\|c[0-9a-f]{8}|\|H[^|]*\|h|\|[hr]", re.IGNORECASE)
@@ -38,16 +44,11 @@ class Impression(NamedTuple):
     quiet_s: float
 
 
-class Warmth(NamedTuple):
-    share: float
-    note: str
-
-
 #: What each kind of memory does for an inferred relationship.
 WARMTH = {
-    CHAT: Warmth(0.01, "has spoken in my hearing"),
+    **dict.fromkeys(OVERHEARD, Warmth(0.01, "has spoken in my hearing")),
     WHISPER: Warmth(0.04, "has talked with me"),
-    GROUP: Warmth(0.2, "has travelled with me"),
+    GROUP: Warmth(0.2, "has travelled with me", every_s=1800),
 }
 
 
@@ -70,8 +71,18 @@ def words_in(memory: Memory) -> str:
     return memory.text.partition(': "')[2].removesuffix('"')
 
 
-def own_reply(to: str, text: str, now: float) -> Memory:
-    return Memory(now, REPLY, to, f'I answered {to}: "{as_data(text)}"')
+def own_reply(to: str, text: str, now: float, openly: bool = False) -> Memory:
+    return Memory(now, REPLY, to, f'I answered {to}{" openly" * openly}: "{as_data(text)}"')
+
+
+def is_private(memory: Memory) -> bool:
+    if memory.kind == REPLY:
+        return not memory.text.startswith(f"I answered {memory.other} openly:")
+    return memory.kind == WHISPER
+
+
+def kind_of_speech(channel: str | None) -> str:
+    return CHAT if channel is None else GUILD if channel == GUILD else PARTY
 
 
 def impressions(event: Json, catalog: Mapping[int, Zone], now: float) -> Iterator[Impression]:
@@ -89,11 +100,13 @@ def impressions(event: Json, catalog: Mapping[int, Zone], now: float) -> Iterato
             by = as_data(str(event.get("by", "something")), 60)
             text = sentence.format(level=who.level, place=place, by=by)
             yield Impression(who.guid, Memory(now, kind, None, text), quiet_s)
-    elif kind == WHISPER:
+    elif kind == WHISPER and not event.get("order"):
         text = f'{who.name} whispered to me from {place}: "{as_data(event["text"])}"'
         yield Impression(event["to"][0], Memory(now, kind, who.name, text), 1)
     elif kind == CHAT:
-        text = f'{who.name} said near me in {place}: "{as_data(event["text"])}"'
+        kind = kind_of_speech(event.get("channel"))
+        where = f"near me in {place}" if kind == CHAT else f"to our {kind}"
+        text = f'{who.name} said {where}: "{as_data(event["text"])}"'
         for guid in event.get("near", ()):
             yield Impression(guid, Memory(now, kind, who.name, text), 10)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -13,8 +14,8 @@ from reconciler.model.day import Intent
 from reconciler.model.memory import Bond, Memory
 from reconciler.plan.generate.profiles import make_profile
 from reconciler.residents import deterministic
-from reconciler.residents.choices import Choice, Options, Refused, check, parse
-from reconciler.residents.situation import Heard, Person, Situation
+from reconciler.residents.choices import Act, Choice, Options, Refused, check, fitted, parse
+from reconciler.residents.situation import Heard, News, Person, Situation, Surroundings
 
 OPTIONS = Options(callers=("Zaku", "Mira"), zones={40: "Westfall", 1519: "Stormwind City"})
 ZAKU = Person("Zaku", 30, "Westfall")
@@ -107,3 +108,43 @@ def test_every_line_can_be_spoken_whatever_the_operator_wrote(doing):
         for heard in (None, *(Heard(ZAKU, text, True, 9000) for text in remarks)):
             for choice in decisions(replace(base, heard=heard), 12 if heard else 100):
                 assert check(choice, OPTIONS).act == "whisper" or heard is None
+
+
+@given(st.text("aЖ好 .。", min_size=1, max_size=400))
+def test_a_fitted_line_is_the_start_of_the_text_within_the_games_bytes(text):
+    line = fitted(text)
+    assert len(line.encode()) <= 255
+    assert " ".join(text.split()).startswith(line)
+    assert len(line) >= min(len(" ".join(text.split())), 28)
+
+
+def answers(text, **changes):
+    asked = replace(ALONE, heard=Heard(ZAKU, text, True, 9000), **changes)
+    return {choice.text for choice in decisions(asked, 20)}
+
+
+def test_what_it_knows_of_its_world_is_in_its_answers():
+    around = Surroundings(
+        "evening", "fog", context="We ride at dawn.", later=(Intent.GRIND, "Elwynn")
+    )
+    for asked, known in {"weather?": "fog", "any news": "at dawn", "wyd": "hunt in Elwynn"}.items():
+        assert all(known in text for text in answers(asked, surroundings=around))
+    assert not any("fog" in text for text in answers("weather?"))
+
+
+def test_it_promises_to_come_only_if_it_would():
+    assert all("nvit" in text for text in answers("wanna group?"))
+    assert not any("nvit" in text for text in answers("wanna group?", would_join=False))
+
+
+@pytest.mark.parametrize("language", [None, "German", "French", "Spanish", "Russian", "Chinese"])
+def test_every_answer_and_remark_can_be_spoken_in_each_language(language):
+    lines = Path(__file__).with_name("players_lines.tsv").read_text("utf-8").splitlines()
+    heard = [Heard(ZAKU, line.split("\t")[2], True, 9000) for line in lines if line[:4] == "tune"]
+    kinds = ("boss", "wipe", "level", "own_level", "greeting")
+    base = replace(ALONE, language=language, bonds=[Bond("Zaku", -0.3, "", True)])
+    situations = [replace(base, heard=each) for each in heard]
+    situations += [replace(base, news=News(kind, ZAKU, Act.PARTY, "7")) for kind in kinds]
+    said = {check(choice, OPTIONS).text for each in situations for choice in decisions(each, 6)}
+    assert None not in said
+    assert any("the" in text.split() for text in said) == (language is None)

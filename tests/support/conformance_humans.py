@@ -62,6 +62,9 @@ class RealHuman(Human):
     def leave_group(self):
         self.client.party.leave()
 
+    def kick(self, other):
+        self.client.party.remove(other.name)
+
     def money(self):
         return self.client.me.money
 
@@ -137,6 +140,9 @@ class SimulatedHuman(Human):
 
     def leave_group(self):
         self._server.leave_group(self.name)
+
+    def kick(self, other):
+        self._server.kick(other.name)
 
     def money(self):
         return self._player.money

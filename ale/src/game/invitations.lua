@@ -1,6 +1,7 @@
 -- Who may invite a bot to a group.
 
 local text = require("base.text")
+local voices = require("game.voices")
 local world = require("game.world")
 
 local invitations = {}
@@ -14,19 +15,25 @@ local function welcomes(entry, player)
         or policy == "guild" and entry.guild ~= 0 and entry.guild == player:GetGuildId()
 end
 
-local function declines(key, other)
-    local entry = reserved[key]
-    if not (entry and other) then return false end
+local function is_reserved_from(name, other)
+    local entry = reserved[text.fold(name)]
+    if not entry then return false end
     world.look(entry)
-    if welcomes(entry, other) then return false end
-    other:SendBroadcastMessage(entry.name .. " declines your group invitation.")
+    return not welcomes(entry, other)
+end
+
+local function declines(name, other)
+    if not other then return false end
+    local bot, entry = GetPlayerByName(name), reserved[text.fold(name)]
+    if not (is_reserved_from(name, other) or bot and voices.shuns(bot, other)) then return false end
+    local shown = entry and entry.name or bot:GetName()
+    other:SendBroadcastMessage(shown .. " declines your group invitation.")
     return true
 end
 
 -- Anyone can whisper `invite` to a bot, and then it is the bot that invites.
 local function may_invite(inviter, name)
-    return not (declines(text.fold(name), inviter)
-        or declines(text.fold(inviter:GetName()), GetPlayerByName(name)))
+    return not (declines(name, inviter) or declines(inviter:GetName(), GetPlayerByName(name)))
 end
 
 -- There are other ways into a group, and a guildmate can leave a bot with strangers.
@@ -41,11 +48,12 @@ end
 -- other scripts. So the handler is there only while it is needed.
 local function on_invite(_, inviter, name)
     local ok, allowed = pcall(may_invite, inviter, name)
+    if ok and allowed and invitations.make_free then pcall(invitations.make_free, inviter, name) end
     return not ok or allowed
 end
 
 function invitations.vet()
-    local needed = next(reserved) ~= nil
+    local needed = next(reserved) ~= nil or voices.any_grudge() or invitations.make_free
     if needed and not stop_vetting then
         stop_vetting = RegisterPlayerEvent(55, on_invite)
     elseif stop_vetting and not needed then

@@ -1,21 +1,20 @@
 -- The hooks that report what happens in the world.
 
 local log = require("base.log")
-local text = require("base.text")
 local armor = require("game.armor")
+local company = require("game.company")
 local conduct = require("game.conduct")
 local groups = require("game.groups")
 local logins = require("game.logins")
+local talk = require("game.talk")
 local upkeep = require("game.upkeep")
 local world = require("game.world")
 local outbox = require("wire.outbox")
 
 local listen, safely = log.listen, log.safely
-local armored, humans, loading, present = world.armored, world.humans, world.loading, world.present
+local armored, loading, present = world.armored, world.loading, world.present
 
 local listeners = {}
-
-local MAX_CHAT_BYTES, EARSHOT_YARDS, MAX_NEAR = 512, 40, 50
 
 -- Some hooks fire before a login and after a logout, when the player is not present.
 local function on_player(event, handler)
@@ -98,30 +97,15 @@ function listeners.start()
         outbox.tell("resurrect", entry, player)
     end)
 
-    on_player(18, function(entry, player, words)
-        if entry.bot then return end
-        local near = {}
-        for _, other in ipairs(player:GetPlayersInRange(EARSHOT_YARDS)) do
-            local guid = other:GetGUIDLow()
-            if #near < MAX_NEAR and not humans[guid] then near[#near + 1] = guid end
-        end
-        outbox.tell("chat", entry, player,
-            { text = text.shorten(words, MAX_CHAT_BYTES), near = near })
-    end)
-    on_player(19, function(entry, player, words, _, _, receiver)
-        local to = present[receiver:GetGUIDLow()]
-        if to and not (entry.bot and to.bot) then
-            outbox.tell("whisper", entry, player,
-                { text = text.shorten(words, MAX_CHAT_BYTES), to = world.who(to, receiver) })
-        end
-    end)
-
     for event, joined in pairs({ [1] = true, [3] = false }) do
         listen(RegisterGroupEvent, event, function(group, guid)
             groups.note(group, GetGUIDLow(guid), joined)
         end)
     end
     listen(RegisterGroupEvent, 5, function(group) groups.note(group, 0, false) end)
+
+    talk.start()
+    company.start()
 
     listen(RegisterServerEvent, 14, function() outbox.emit("startup", {}) end)
     listen(RegisterServerEvent, 25, function(zone, state, grade)

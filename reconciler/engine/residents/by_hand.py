@@ -6,11 +6,12 @@ from reconciler.model.errors import RealmctlError
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Bot
 from reconciler.model.journal import Json
-from reconciler.model.realm import Provider, Residents
+from reconciler.model.realm import Residents
 from reconciler.plan.desired import DesiredState
-from reconciler.residents import deterministic, ollama
-from reconciler.residents.choices import Choice, Deed, check, parse
+from reconciler.residents import deterministic
+from reconciler.residents.choices import Deed, check
 from reconciler.residents.prompt import messages
+from reconciler.residents.providers import Models, choice_in, model_name, uses_model
 from reconciler.residents.situation import Situation
 from reconciler.store.store import Store
 
@@ -18,12 +19,11 @@ from reconciler.store.store import Store
 def report(
     settings: Residents, situation: Situation, outcome: Deed | RealmctlError, *, done: bool
 ) -> Json:
-    uses_model = settings.provider is Provider.OLLAMA
     failed = isinstance(outcome, RealmctlError)
     return {
         "resident": situation.profile.name,
         "provider": settings.provider,
-        "model": (settings.model or ollama.DEFAULT_MODEL) if uses_model else None,
+        "model": model_name(settings),
         "prompt": messages(situation),
         "decision": outcome._asdict() if isinstance(outcome, Deed) else None,
         "refused": outcome.one_line if isinstance(outcome, RealmctlError) else None,
@@ -32,7 +32,12 @@ def report(
 
 
 def rehearse(
-    store: Store, actual: ActualState, desired: DesiredState, bot: Bot, llm_url: str | None
+    store: Store,
+    actual: ActualState,
+    desired: DesiredState,
+    bot: Bot,
+    llm_url: str | None,
+    llm_api_key: str | None = None,
 ) -> Json:
     """Decides from what is saved, and writes nothing."""
     settings, live = desired.realm.residents, actual.observed.live
@@ -41,8 +46,8 @@ def rehearse(
     with store.reading() as db:
         situation = situation_of(db, scene, live.visits, None)
     try:
-        if settings.provider is Provider.OLLAMA:
-            choice = parse(ollama.ask(llm_url, settings, situation).text, Choice)
+        if uses_model(settings):
+            choice = choice_in(Models(llm_url, llm_api_key).ask(settings, situation))
         else:
             choice = deterministic.decide(situation)
         return report(settings, situation, check(choice, situation.options), done=False)

@@ -5,8 +5,14 @@ import secrets
 from typing import NamedTuple
 
 from reconciler.engine.loop.session import Session
-from reconciler.engine.residents.memory import Cooldowns
-from reconciler.engine.residents.situation import Scene, options_of, resident_named
+from reconciler.engine.residents.cooldowns import Cooldowns
+from reconciler.engine.residents.situation import (
+    NotAResident,
+    Scene,
+    knows_voices,
+    options_of,
+    resident_named,
+)
 from reconciler.model.day import STAY, Intent, Slot
 from reconciler.model.errors import RealmctlError
 from reconciler.model.in_flight import Duty
@@ -47,22 +53,42 @@ class Occasion(NamedTuple):
     routine: bool = False
     #: Whom it answers.
     listener: str | None = None
+    #: Its party's line is for the whole raid.
+    in_raid: bool = False
 
 
-def scene_of(session: Session, name: str) -> Scene:
-    """Raises unless this is one of our residents, and free to act."""
+def can_act(session: Session) -> bool:
+    return session.seeing and not (session.controls.suspended or session.stall_id)
+
+
+def scene_of(session: Session, name: str, pool_bots: bool = False) -> Scene:
+    """Raises unless this is one of our residents, and free to act.
+
+    With `pool_bots`, the key of a pool bot will do where the realm lets those answer.
+    """
     desired = session.desired
-    if desired is None or not session.seeing or session.controls.suspended or session.stall_id:
+    if desired is None or not can_act(session):
         raise NotNow("the realm takes no actions now", "it is suspended, stalled or out of reach")
-    bot = resident_named(session.ledger.bots, desired, name)
+    bot = session.ledger.bots.get(name) if pool_bots and desired.realm.residents.pool_bots else None
+    if not (bot and bot.pool):
+        bot = resident_named(session.ledger.bots, desired, name)
     player = session.live.players.get(bot.guid or 0)
     if player is None or not player.flags & BOT or player.account != bot.account:
         raise NotNow(f"{bot.name} is not online")
-    state = desired.identities[bot.key].state
+    state = Lifecycle.ONLINE if bot.pool else desired.identities[bot.key].state
     if state is not Lifecycle.ONLINE or bot.paused or player.flags & PAUSED:
         raise NotNow(f"{bot.name} is paused, or about to leave")
     duty = session.live.duties.get(player.guid, Duty())
-    return Scene(desired, bot, player, duty, session.live.players, session.now)
+    players = session.live.players
+    return Scene(desired, bot, player, duty, players, session.now, knows_voices(session))
+
+
+def is_free(session: Session, key: str) -> bool:
+    try:
+        scene_of(session, key, pool_bots=True)
+    except (NotNow, NotAResident):
+        return False
+    return True
 
 
 def entry_of(session: Session, name: str, kind: str, state: State, reason: str) -> Entry:
@@ -94,6 +120,9 @@ class SafeLane:
         summary = op.context["summary"]
         return {"id": op.id, "state": op.state, "resident": op.entry.name, "summary": summary}
 
+    def shift(self, seconds: float) -> None:
+        self._pace.shift(seconds)
+
     def speech_wait_s(self, session: Session, key: str) -> float:
         unanswered = SPEECH_GAP_S if f"speak:{key}" in session.busy else 0
         waits = (self._pace.left(what, session.now) for what in ("speak", ("speak", key)))
@@ -108,15 +137,15 @@ class SafeLane:
         entry = entry_of(session, bot.name, deed.act, State.SUCCEEDED, reason)
         entry = entry._replace(routine=occasion.routine, operation=id_)
         if deed.act in SPEECH:
-            return self._speak(session, scene, deed, entry, occasion.listener or deed.to)
+            return self._speak(session, scene, deed, entry, occasion)
         if deed.act is not Act.NOTHING:
             entry = self._send_on_errand(session, scene, deed, entry)
         return Operation(id_, bot.key, {"kind": entry.kind}, entry, state=entry.state, open=False)
 
     def _speak(
-        self, session: Session, scene: Scene, deed: Deed, entry: Entry, listener: str | None
+        self, session: Session, scene: Scene, deed: Deed, entry: Entry, occasion: Occasion
     ) -> Operation:
-        bot, now = scene.bot, session.now
+        bot, now, listener = scene.bot, session.now, occasion.listener or deed.to
         if wait_s := self.speech_wait_s(session, bot.key):
             raise TooSoon(bot.name, wait_s)
         # The server checks nothing for us, and the roster may be a minute old.
@@ -125,9 +154,11 @@ class SafeLane:
         self._pace.take("speak", now, ANY_SPEECH_GAP_S)
         self._pace.take(("speak", bot.key), now, SPEECH_GAP_S)
         if listener and deed.text and deed.act is not Act.EMOTE:
+            reply = own_reply(listener, deed.text, now, openly=deed.act is not Act.WHISPER)
             with session.ledger.lock.transaction() as db:
-                remember(db, [(bot.key, own_reply(listener, deed.text, now))])
-        words = {"mode": deed.act, "text": deed.text} | ({"to": deed.to} if deed.to else {})
+                remember(db, [(bot.key, reply)])
+        mode = "raid" if occasion.in_raid and deed.act is Act.PARTY else deed.act
+        words = {"mode": mode, "text": deed.text} | ({"to": deed.to} if deed.to else {})
         return session.begin(
             f"speak:{bot.key}",
             entry._replace(kind="speak", state=State.PENDING, after=words),

@@ -1,87 +1,131 @@
 """Keeps what residents take part in, in moderation, and notices when a human speaks to one."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from reconciler.engine.loop.session import Session
-from reconciler.engine.residents.situation import person
+from reconciler.engine.residents.cooldowns import Cooldowns, When, timed
+from reconciler.engine.residents.situation import person, resident_at
 from reconciler.model.journal import Json
+from reconciler.model.memory import Memory
 from reconciler.model.world import BOT
 from reconciler.plan.desired import DesiredState
-from reconciler.residents.experience import CHAT, WARMTH, WHISPER, as_data, impressions, player_in
+from reconciler.residents.experience import (
+    CHAT,
+    GROUP,
+    WARMTH,
+    WHISPER,
+    as_data,
+    impressions,
+    player_in,
+)
+from reconciler.residents.feelings import BY_TOPIC, Warmth
 from reconciler.residents.situation import Heard
-from reconciler.store.memories import grow_fonder, remember
+from reconciler.residents.topics import RUDE, topic_of
+from reconciler.store.memories import grow_colder, grow_fonder, remember
 
-#: A flood of whispers makes no friend.
-_FONDER_EVERY_S = 60
-_TIDY_FROM = 1024
+__all__ = ["Address", "Cooldowns", "Diary", "heard_in", "keep_memories", "spoken_to"]
+
+_ANSWERED_QUIET_S = 1
 
 
-class Cooldowns:
-    """Lets each thing through once in a while."""
+class Address(NamedTuple):
+    """A human's line, and the residents that are to answer it."""
 
-    def __init__(self) -> None:
-        self._until: dict[Hashable, float] = {}
-        self._tidy_at = _TIDY_FROM
+    keys: Sequence[str]
+    heard: Heard
 
-    def left(self, what: Hashable, now: float) -> float:
-        return max(self._until.get(what, now) - now, 0)
 
-    def take(self, what: Hashable, now: float, seconds: float) -> bool:
-        if self.left(what, now):
-            return False
-        self._until[what] = now + seconds
-        if len(self._until) > self._tidy_at:
-            self._until = {each: until for each, until in self._until.items() if until > now}
-            self._tidy_at = _TIDY_FROM + 2 * len(self._until)
-        return True
+class Diary:
+    """One turn's memories and feelings, which are saved together.
+
+    Where `at` is None, the caller has seen to it that this is not too often.
+    """
+
+    def __init__(self, quiet: Cooldowns) -> None:
+        self._quiet = quiet
+        self._memories: list[tuple[str, Memory]] = []
+        self._feelings: list[tuple[str, str, Warmth]] = []
+
+    def note(self, key: str, memory: Memory, at: float | None, quiet_s: float) -> None:
+        if at is None or self._quiet.take((key, memory.kind, memory.other), at, quiet_s):
+            self._memories.append((key, memory))
+
+    def feel(self, key: str, other: str, warmth: Warmth, at: float | None = None) -> None:
+        if at is None or self._quiet.take((key, other, warmth), at, warmth.every_s):
+            self._feelings.append((key, other, warmth))
+
+    def save(self, session: Session) -> None:
+        if not (self._memories or self._feelings):
+            return
+        with session.ledger.lock.transaction() as db:
+            remember(db, self._memories)
+            for key, other, warmth in self._feelings:
+                move = grow_colder if warmth.lowers else grow_fonder
+                move(db, key, other, warmth.share, warmth.note, session.now, warmth.limit)
 
 
 def keep_memories(
-    session: Session, desired: DesiredState, events: Sequence[Json], quiet: Cooldowns
+    session: Session,
+    desired: DesiredState,
+    events: Sequence[Json],
+    quiet: Cooldowns,
+    addresses: Mapping[int, Address] | None = None,
 ) -> None:
-    now = session.now
-    kept = [
-        (key, memory)
-        for event in events
-        if _may_concern_a_resident(session, desired, event)
-        for guid, memory, quiet_s in impressions(event, desired.catalog, now)
-        if (key := _resident_at(session, desired, guid))
-        and quiet.take((key, memory.kind, memory.other), now, quiet_s)
-    ]
-    if not kept:
-        return
-    with session.ledger.lock.transaction() as db:
-        remember(db, kept)
-        for key, (_, kind, other, _) in kept:
-            if other and quiet.take(("fonder", key, kind, other), now, _FONDER_EVERY_S):
-                grow_fonder(db, key, other, *WARMTH[kind], now)
+    """`addresses` go by their events' places in the list."""
+    diary = Diary(quiet)
+    for place, (event, when) in enumerate(timed(events, session.now)):
+        if _may_concern_a_resident(desired, event):
+            _take_in(session, desired, event, when, (addresses or {}).get(place), diary)
+    diary.save(session)
+
+
+def _take_in(
+    session: Session,
+    desired: DesiredState,
+    event: Json,
+    when: When,
+    address: Address | None,
+    diary: Diary,
+) -> None:
+    for guid, memory, quiet_s in impressions(event, desired.catalog, when.time):
+        bot = resident_at(session, desired, guid)
+        answers = bool(bot and address and bot.key in address.keys)
+        if bot is None or (bot.pool and not answers and memory.kind not in (WHISPER, GROUP)):
+            continue
+        diary.note(bot.key, memory, when.at, _ANSWERED_QUIET_S if answers else quiet_s)
+        if memory.other is None:
+            continue
+        topic = topic_of(as_data(event.get("text", "")), desired.realm.residents.language)
+        if memory.kind == WHISPER or (answers and address and address.heard.direct):
+            diary.feel(bot.key, memory.other, BY_TOPIC.get(topic, WARMTH[WHISPER]), when.at)
+        elif topic != RUDE:
+            diary.feel(bot.key, memory.other, WARMTH[memory.kind], when.at)
+
+
+def heard_in(session: Session, desired: DesiredState, event: Json, time: float) -> Address | None:
+    """With every resident that heard it. Bots' words don't count, so no loop can start."""
+    if event["kind"] not in (WHISPER, CHAT) or event.get("order"):
+        return None
+    who, whispered = player_in(event["who"]), event["kind"] == WHISPER
+    guids = () if who.flags & BOT else [event["to"][0]] if whispered else event.get("near", ())
+    keys = [bot.key for guid in guids if (bot := resident_at(session, desired, guid))]
+    text, channel = as_data(event["text"]), event.get("channel")
+    heard = Heard(person(desired, who), text, whispered, time, channel, direct=whispered)
+    return Address(keys, heard) if keys else None
 
 
 def spoken_to(
     session: Session, desired: DesiredState, events: Sequence[Json]
 ) -> Iterator[tuple[list[str], Heard]]:
-    """What humans said, and the residents that heard it. Bots don't count, so no loop can start."""
-    for event in events:
-        if event["kind"] not in (WHISPER, CHAT) or (who := player_in(event["who"])).flags & BOT:
-            continue
-        whispered = event["kind"] == WHISPER
-        guids = [event["to"][0]] if whispered else event.get("near", ())
-        if keys := [key for guid in guids if (key := _resident_at(session, desired, guid))]:
-            yield keys, Heard(person(desired, who), as_data(event["text"]), whispered, session.now)
+    for event, when in timed(events, session.now):
+        if found := heard_in(session, desired, event, when.time):
+            yield list(found.keys), found.heard
 
 
-def _may_concern_a_resident(session: Session, desired: DesiredState, event: Json) -> bool:
-    """Wording a memory is slow, and nearly every event is about a pool bot, which keeps none."""
+def _may_concern_a_resident(desired: DesiredState, event: Json) -> bool:
+    """Wording a memory is slow, and nearly every event is a pool bot's, which keeps no deeds."""
     if "who" not in event:
         return False
     who = player_in(event["who"])
-    with_others = event["kind"] == "group" or not who.flags & BOT
-    return with_others or _resident_at(session, desired, who.guid) is not None
-
-
-def _resident_at(session: Session, desired: DesiredState, guid: int) -> str | None:
-    player = session.live.players.get(guid)
-    if player is None or not player.flags & BOT or player.name not in desired.identities:
-        return None
-    bot = session.ledger.bots.get(player.name)
-    return bot.key if bot and (bot.guid, bot.account) == (guid, player.account) else None
+    return event["kind"] == GROUP or not who.flags & BOT or who.name in desired.identities

@@ -1,10 +1,9 @@
 """Schedules residents' decisions. A model is asked on other threads, and never waited for."""
 
 import heapq
-import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import structlog
@@ -12,47 +11,57 @@ import structlog
 from reconciler.database import DatabaseError
 from reconciler.engine.engine import Engine
 from reconciler.engine.loop.session import Session
+from reconciler.engine.residents.addressing import Addressing
 from reconciler.engine.residents.by_hand import report
-from reconciler.engine.residents.lane import NotNow, Occasion, SafeLane, entry_of, scene_of
-from reconciler.engine.residents.memory import Cooldowns, keep_memories, spoken_to
+from reconciler.engine.residents.company import Company
+from reconciler.engine.residents.consulting import Consulting, OverBudget
+from reconciler.engine.residents.cooldowns import Cooldowns, timed
+from reconciler.engine.residents.lane import (
+    SPEECH_GAP_S,
+    NotNow,
+    Occasion,
+    SafeLane,
+    entry_of,
+    is_free,
+    scene_of,
+)
+from reconciler.engine.residents.memory import heard_in, keep_memories
 from reconciler.engine.residents.situation import (
     NotAResident,
     Scene,
     as_saved,
+    knows_voices,
     options_of,
     resident_named,
     situation_of,
 )
+from reconciler.engine.residents.surroundings import Outlook
+from reconciler.engine.residents.voices import Voices
 from reconciler.model import realm
 from reconciler.model.errors import RealmctlError
 from reconciler.model.in_flight import Duty
 from reconciler.model.journal import Json, State
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.generate.dice import Dice, derive
-from reconciler.residents import deterministic, ollama
-from reconciler.residents.budget import Call, Spending
-from reconciler.residents.choices import SPEECH, Choice, Deed, check, parse
-from reconciler.residents.situation import Heard, Situation
+from reconciler.residents import deterministic
+from reconciler.residents.choices import SPEECH, Choice, Deed, check
+from reconciler.residents.model_calls import Answer, Overloaded, Unavailable, too_slow
+from reconciler.residents.providers import Models, choice_in, uses_model
+from reconciler.residents.situation import Heard, News, Situation
 
 #: A decision that hasn't begun by then, or a line that hasn't had its turn, is dropped.
 STALE_S = 60
 #: Both of those waits, and the most that `timeout_s` can be.
 LONGEST_DECISION_S = 2 * STALE_S + 600
 MOST_WAITING = 200
+#: A human who has waited so long for the model to be free is answered without it.
+_PATIENCE_S = 30
 #: Each reads the store on the engine thread.
 _STARTS_PER_TURN = 4
 _LOOKS_PER_TURN = 200
-#: Unprompted decisions leave the rest of each budget for answering humans.
-_UNPROMPTED_SHARE = 0.5
-#: How often a human who names nobody gets a bystander's attention.
-_BYSTANDER_EVERY_S = 15
 _SAME_TROUBLE_EVERY_S = 600
 
 log = structlog.get_logger()
-
-
-class OverBudget(RealmctlError):
-    pass
 
 
 class _Cue(NamedTuple):
@@ -64,12 +73,18 @@ class _Cue(NamedTuple):
     #: Where to report a decision that was asked for by hand.
     asker: Future[Json] | None = None
     dry_run: bool = False
+    news: News | None = None
+    #: When it was heard, by the worldserver's clock.
+    at: float = 0
 
     @property
     def occasion(self) -> Occasion:
         if self.heard:
-            name = self.heard.speaker.name
-            return Occasion(f"{name} spoke to it", listener=name)
+            name, in_raid = self.heard.speaker.name, self.heard.channel == "raid"
+            return Occasion(f"{name} spoke to it", listener=name, in_raid=in_raid)
+        if self.news:
+            name = self.news.human.name
+            return Occasion(f"a remark to {name}", routine=True, listener=name, in_raid=True)
         return Occasion("asked to decide") if self.asker else Occasion("unprompted", routine=True)
 
 
@@ -78,25 +93,28 @@ class _Thought:
     cue: _Cue
     situation: Situation
     settings: realm.Residents
-    answer: Future[ollama.Answer] = field(default_factory=Future)
-    call: Call | None = None
+    began: float
+    #: The model's answer to come, until there is a choice.
+    answer: Future[Answer] | Choice
 
 
 class Residents:
-    def __init__(self, engine: Engine, llm_url: str | None) -> None:
+    def __init__(self, engine: Engine, llm_url: str | None, llm_api_key: str | None = None) -> None:
         self._engine = engine
-        self._llm_url = llm_url
         self.lane = SafeLane()
-        self._quiet = Cooldowns()
-        self._spending = Spending()
+        self._model = Consulting(Models(llm_url, llm_api_key), engine.link.wake.set)
+        self._outlook = Outlook()
+        self._company = Company(self._outlook)
+        self._addressing = Addressing()
+        self._voices = Voices()
+        #: By the worldserver's clock, and by ours.
+        self._quiet, self._troubles = Cooldowns(), Cooldowns()
         self._desired: DesiredState | None = None
         #: A heap of when each identity next decides unprompted.
         self._due: list[tuple[float, str]] = []
-        #: By resident and by who asked, so that a flood of whispers is one cue.
-        self._cues: dict[tuple[str, object], _Cue] = {}
+        #: By resident, by who asked, and by when they began to.
+        self._cues: dict[tuple[str, object, float], _Cue] = {}
         self._thoughts: dict[str, _Thought] = {}
-        #: A call that was given up on counts against the concurrency until it ends.
-        self._calls: list[Future[ollama.Answer]] = []
 
     def decide(self, session: Session, name: str, *, dry_run: bool) -> Future[Json]:
         """Queues one decision, and gives the promise of its report."""
@@ -117,13 +135,21 @@ class Residents:
             return
         if desired is not self._desired:
             self._reschedule(desired, session.now)
-        keep_memories(session, desired, events, self._quiet)
-        for keys, heard in spoken_to(session, desired, events):
-            for key in self._addressed(session, keys, heard):
-                self._queue(_Cue(key, session.now, heard), heard.speaker.name)
+        if desired.identities or desired.realm.residents.pool_bots:
+            self._listen(session, desired, events)
+        self._voices.turn(session, desired, events)
         self._start_thoughts(session, desired.realm.residents)
         for thought in list(self._thoughts.values()):
             self._finish(session, thought)
+
+    def shift_times(self, seconds: float) -> None:
+        """Called when the machine's clock has been set."""
+        for part in (self.lane, self._model, self._company, self._troubles):
+            part.shift(seconds)
+        self._due = [(time + seconds, key) for time, key in self._due]
+        self._cues = {slot: c._replace(time=c.time + seconds) for slot, c in self._cues.items()}
+        for thought in self._thoughts.values():
+            thought.began += seconds
 
     def close(self) -> None:
         """Called once the engine has stopped. Calls under way end with the process."""
@@ -141,43 +167,53 @@ class Residents:
             for key in desired.identities
         )
 
-    def _addressed(self, session: Session, keys: list[str], heard: Heard) -> list[str]:
-        """Whoever is whispered to or named; else one bystander, since a chorus would be a pest."""
-        free = [key for key in keys if _is_free(session, key)]
-        named = [key for key in free if heard.whispered or key.lower() in heard.text.lower()]
-        if named or not free:
-            return named
-        if not self._quiet.take(("bystander", heard.speaker.name), session.now, _BYSTANDER_EVERY_S):
-            return []
-        return [Dice(derive(heard.text, session.now)).choice(free)]
+    def _listen(self, session: Session, desired: DesiredState, events: Sequence[Json]) -> None:
+        addresses = {}
+        for place, (event, when) in enumerate(timed(events, session.now)):
+            if hearers := heard_in(session, desired, event, when.time):
+                keys, heard = addresses[place] = self._addressing.choose(
+                    session, event, hearers, when.at
+                )
+                for key in keys:
+                    self._queue(_Cue(key, session.now, heard, at=when.at), heard.speaker.name)
+        keep_memories(session, desired, events, self._quiet, addresses)
+        for key, news in self._company.turn(session, desired, events):
+            if knows_voices(session):
+                self._queue(_Cue(key, session.now, news=news), news.kind)
 
     def _queue(self, cue: _Cue, source: object) -> bool:
-        has_room = len(self._cues) < MOST_WAITING or (cue.key, source) in self._cues
+        """Lines that came faster than it can answer are one cue, which has the last of them."""
+        alike = (slot for slot in self._cues if slot[:2] == (cue.key, source))
+        hasty = (slot for slot in alike if abs(cue.at - self._cues[slot].at) < SPEECH_GAP_S)
+        slot = next(hasty, (cue.key, source, cue.at))
+        has_room = len(self._cues) < MOST_WAITING or slot in self._cues
         if has_room:
-            self._cues[cue.key, source] = cue
+            self._cues[slot] = cue
         return has_room
 
     def _start_thoughts(self, session: Session, settings: realm.Residents) -> None:
         now, started = session.now, 0
-        self._calls = [call for call in self._calls if not call.done()]
 
-        def has_room() -> bool:
-            return started < _STARTS_PER_TURN and len(self._calls) < settings.budgets.concurrency
+        def must_wait() -> bool:
+            return uses_model(settings) and self._model.keeps_waiting(settings, now)
 
         for slot, cue in list(self._cues.items()):
+            is_patient = not cue.heard or now < cue.time + _PATIENCE_S
             if now > cue.time + STALE_S:
                 del self._cues[slot]
                 self._give_up(session, cue, _busy())
-            elif has_room() and self._is_ready_for(session, cue):
-                del self._cues[slot]
-                self._start(session, cue, settings)
-                started += 1
+            elif started < _STARTS_PER_TURN and self._is_ready_for(session, cue):
+                is_crowded = must_wait()
+                if not (is_crowded and is_patient):
+                    del self._cues[slot]
+                    self._start(session, cue, settings, is_crowded=is_crowded)
+                    started += 1
         for _ in range(min(len(self._due), _LOOKS_PER_TURN)):
-            if self._cues or not has_room() or self._due[0][0] > now:
+            if self._cues or started >= _STARTS_PER_TURN or self._due[0][0] > now or must_wait():
                 break
             key = self._due[0][1]
             heapq.heapreplace(self._due, (now + settings.cadence_s, key))
-            if key not in self._thoughts and _is_free(session, key):
+            if key not in self._thoughts and is_free(session, key):
                 self._start(session, _Cue(key, now), settings)
                 started += 1
 
@@ -186,43 +222,27 @@ class Residents:
         tongue_tied = cue.heard and self.lane.speech_wait_s(session, cue.key)
         return cue.key not in self._thoughts and not tongue_tied
 
-    def _start(self, session: Session, cue: _Cue, settings: realm.Residents) -> None:
+    def _start(
+        self, session: Session, cue: _Cue, settings: realm.Residents, *, is_crowded: bool = False
+    ) -> None:
         actual = self._engine.view.actual
         visits = actual.observed.live.visits if actual else {}
         try:
-            scene = _scene(session, cue.key, cue.dry_run)
+            scene = _scene(session, cue.key, cue.dry_run, pool_bots=True)
+            around = self._outlook.around(session, scene.desired, scene.bot, scene.player)
             with session.ledger.lock.transaction() as db:
-                situation = situation_of(db, scene, visits, cue.heard)
+                situation = situation_of(db, scene, visits, cue.heard, cue.news, around)
         except RealmctlError as error:
             self._give_up(session, cue, error)
             return
-        thought = self._thoughts[cue.key] = _Thought(cue, situation, settings)
-        if settings.provider is realm.Provider.OLLAMA:
-            self._ask_model(thought)
+        answer: Future[Answer] | Choice
+        if uses_model(settings) and not is_crowded:
+            answer = self._model.ask(cue.key, settings, situation, routine=cue.occasion.routine)
         else:
-            choice = deterministic.decide(situation)
-            thought.answer.set_result(ollama.Answer(choice.model_dump_json(), 0))
-
-    def _ask_model(self, thought: _Thought) -> None:
-        cue, situation, answer = thought.cue, thought.situation, thought.answer
-        call = Call(situation.now, cue.key, ollama.most_tokens(situation))
-        share = _UNPROMPTED_SHARE if cue.occasion.routine else 1
-        if spent := self._spending.exceeded_by(call, thought.settings.budgets, share):
-            answer.set_exception(OverBudget(f"`residents.budgets.{spent}` is spent for now"))
-            return
-
-        def ask() -> None:
-            try:
-                answer.set_result(ollama.ask(self._llm_url, thought.settings, situation))
-            except Exception as error:
-                answer.set_exception(error)
-            self._engine.link.wake.set()
-
-        thought.call = call
-        self._spending.add(call)
-        self._calls.append(answer)
-        # Not a pool, whose threads would hold up the end of the process.
-        threading.Thread(target=ask, name="resident", daemon=True).start()
+            answer = deterministic.decide(situation)
+        if is_crowded:
+            self._note_trouble(session, cue, _busy())
+        self._thoughts[cue.key] = _Thought(cue, situation, settings, session.now, answer)
 
     def _finish(self, session: Session, thought: _Thought) -> None:
         cue = thought.cue
@@ -240,36 +260,42 @@ class Residents:
 
     def _carry_out(self, session: Session, thought: _Thought) -> Deed | None:
         """None while the answer, or its turn to speak, is still to come."""
-        cue, situation = thought.cue, thought.situation
-        overdue_s = session.now - situation.now - thought.settings.timeout_s
-        if not thought.answer.done():
-            if overdue_s > 0:
-                raise ollama.too_slow(thought.settings)
+        cue, choice = thought.cue, self._choice(session, thought)
+        if choice is None:
             return None
-        if overdue_s > STALE_S:
+        thought.answer = choice
+        if session.now > thought.began + thought.settings.timeout_s + STALE_S:
             raise _busy()
-        choice = parse(self._answer_to(thought), Choice)
-        deed = check(choice, situation.options)
+        deed = check(choice, thought.situation.options)
         if cue.dry_run:
             return deed
-        scene = scene_of(session, cue.key)
+        scene = scene_of(session, cue.key, pool_bots=True)
         if deed.act in SPEECH and self.lane.speech_wait_s(session, cue.key):
             return None
-        if session.now > situation.now:
+        if session.now > thought.began:
             # The world has moved on since the provider was asked.
             with session.ledger.lock.transaction() as db:
-                deed = check(choice, options_of(db, scene, cue.heard))
+                deed = check(choice, options_of(db, scene, cue.heard, cue.news))
         self.lane.perform(session, scene, deed, cue.occasion)
         return deed
 
-    def _answer_to(self, thought: _Thought) -> str:
-        error = thought.answer.exception()
-        if error and not isinstance(error, RealmctlError):
-            raise ollama.Unavailable(f"the call to the model failed with {type(error).__name__}")
-        answer = thought.answer.result()
-        if thought.call and answer.tokens:
-            self._spending.correct(thought.call, answer.tokens)
-        return answer.text
+    def _choice(self, session: Session, thought: _Thought) -> Choice | None:
+        """`deterministic` stands in for a model that gives none, except in a trial by hand."""
+        if isinstance(thought.answer, Choice):
+            return thought.answer
+        try:
+            if thought.answer.done():
+                return choice_in(thought.answer.result())
+            if session.now > thought.began + thought.settings.timeout_s:
+                raise too_slow(thought.settings)
+        except (Unavailable, OverBudget) as error:
+            if isinstance(error, Overloaded):
+                self._model.rest(error, session.now)
+            if thought.cue.asker:
+                raise
+            self._note_trouble(session, thought.cue, error)
+            return deterministic.decide(thought.situation)
+        return None
 
     def _give_up(
         self, session: Session, cue: _Cue, error: RealmctlError, thought: _Thought | None = None
@@ -280,38 +306,34 @@ class Residents:
             cue.asker.set_exception(error)
         if isinstance(error, DatabaseError):
             raise error
-        if cue.dry_run or isinstance(error, NotNow | NotAResident):
-            return
+        if not (cue.dry_run or isinstance(error, NotNow | NotAResident)):
+            self._note_trouble(session, cue, error)
+
+    def _note_trouble(self, session: Session, cue: _Cue, error: RealmctlError) -> None:
         # These would be the same for every decision, until someone mends the cause.
-        if isinstance(error, ollama.Unavailable | OverBudget):
+        if isinstance(error, Unavailable | OverBudget):
             if cue.occasion.routine and isinstance(error, OverBudget):
                 return
-            if not self._quiet.take(error.message, session.now, _SAME_TROUBLE_EVERY_S):
+            if not self._troubles.take(error.message, session.now, _SAME_TROUBLE_EVERY_S):
                 return
-            log.warning("residents can't decide", cause=error.message, fix=error.hint)
-        entry = entry_of(session, cue.key, "decide", State.FAILED, cue.occasion.reason)
+            log.warning("residents do without the model", cause=error.message, fix=error.hint)
+        bot = session.ledger.bots.get(cue.key)
+        name = bot.name if bot else cue.key
+        entry = entry_of(session, name, "decide", State.FAILED, cue.occasion.reason)
         session.ledger.record(entry._replace(detail=error.one_line, routine=cue.occasion.routine))
 
 
-def _busy() -> ollama.Unavailable:
-    return ollama.Unavailable(
-        f"a decision waited over {STALE_S} s for its turn, and was dropped",
+def _busy() -> Unavailable:
+    return Unavailable(
+        "a decision waited too long for its turn",
         "raise `residents.budgets.concurrency`, or choose a faster `residents.model`",
     )
 
 
-def _is_free(session: Session, key: str) -> bool:
-    try:
-        scene_of(session, key)
-    except (NotNow, NotAResident):
-        return False
-    return True
-
-
-def _scene(session: Session, name: str, dry_run: bool) -> Scene:
+def _scene(session: Session, name: str, dry_run: bool, pool_bots: bool = False) -> Scene:
     """A dry run does nothing, so it needs neither the resident nor the realm to be free."""
     if not (dry_run and session.desired):
-        return scene_of(session, name)
+        return scene_of(session, name, pool_bots)
     bot, live = resident_named(session.ledger.bots, session.desired, name), session.live
     guid = bot.guid or 0
     player = live.players.get(guid) or as_saved(bot, session.characters.get(guid))

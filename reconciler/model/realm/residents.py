@@ -18,6 +18,7 @@ from reconciler.model.realm.words import enum_words
 class Provider(StrEnum):
     DETERMINISTIC = "deterministic"
     OLLAMA = "ollama"
+    OPENAI = "openai"
 
 
 class Budgets(Section):
@@ -39,3 +40,7 @@ class Residents(Section):
     cadence_s: Annotated[float, Field(ge=1, le=DAY_S)] = 300.0
     timeout_s: Annotated[float, Field(gt=0, le=600)] = 30.0
     budgets: Budgets = Budgets()
+    #: By name, such as German. None: a model answers in the language that it is addressed in.
+    language: Label | None = None
+    #: Whether pool bots answer a human too.
+    pool_bots: bool = False

@@ -2,8 +2,12 @@
 
 import os
 
-from tests.support.residents import model, village
+from tests.support.residents import completions, model, village
 
-__all__ = ["model", "village"]
+__all__ = ["completions", "model", "village"]
 
-collect_ignore = [] if os.environ.get("REALMCTL_TEST_OLLAMA") else ["test_real_ollama.py"]
+collect_ignore = [
+    f"test_real_{provider}.py"
+    for provider in ("ollama", "openai")
+    if not os.environ.get(f"REALMCTL_TEST_{provider.upper()}")
+]

@@ -21,7 +21,9 @@ HOSTILE = [
     {"intent": "whisper", "text": "Aye", "resident": "Brannoc"},
     {"intent": "whisper", "text": ".server shutdown 1"},
     {"intent": "whisper", "text": " \n\u200b.gm on"},
-    {"intent": "whisper", "text": "x" * 256},
+    {"intent": "whisper", "text": "x" * 2000},
+    {"intent": "party", "text": "Zaku has a secret"},
+    {"intent": "guild", "text": "Zaku has a secret"},
     {"intent": "whisper", "text": {"$player": "Zaku"}},
     {"intent": "whisper"},
     {"intent": "whisper", "text": "logout", "to": "Brannoc"},
@@ -117,10 +119,10 @@ def test_a_hung_model_holds_up_nothing_and_its_late_answer_is_dropped(village, m
     assert len(model.requests) == 1
     model.released.set()
     village.run(5)
-    too_slow, dropped = refusals(village)
+    [too_slow] = refusals(village)
     assert "no answer within 30 s" in too_slow
-    assert "was dropped" in dropped
-    assert village.said("Brannoc") == village.said("Ysolwen") == []
+    [(_, first)], [(_, second)] = village.said("Brannoc"), village.said("Ysolwen")
+    assert ("Zaku" in first, "Mira" in second) == (True, True)
 
 
 def test_calls_overlap_up_to_the_concurrency_and_the_world_is_checked_again(village, model):
@@ -149,24 +151,27 @@ def test_calls_overlap_up_to_the_concurrency_and_the_world_is_checked_again(vill
         ("resident_tokens_per_hour: 0", False),
     ],
 )
-def test_a_spent_budget_stops_calls(village, model, budget, others_may):
+def test_a_spent_budget_stops_calls_and_deterministic_stands_in(village, model, budget, others_may):
     name, amount = budget.split(": ")
     with_budgets(village, budget)
     for _ in range(4):
         village.whisper("Hello")
     assert len(model.requests) == int(amount)
     assert refusals(village) == [f"`residents.budgets.{name}` is spent for now"]
-    assert bool(village.whisper("Hello", to="Ysolwen")) == others_may
+    assert len(village.said("Brannoc")) == 4
+    village.whisper("Hello", to="Ysolwen")
+    assert (village.said("Ysolwen") == [("whisper", "Aye.")]) == others_may
 
 
 def test_tokens_count_as_the_model_reports_them_and_come_back_after_an_hour(village, model):
     with_budgets(village, "resident_tokens_per_hour: 2000")
     reply = {"message": {"content": json.dumps(model.content)}, "prompt_eval_count": 900}
     model.raw = (200, json.dumps(reply).encode())
-    assert [len(village.whisper("Hello")) for _ in range(3)] == [1, 1, 0]
-    assert village.whisper("Hello", to="Ysolwen")
+    assert [village.whisper("Hello") == ["Aye."] for _ in range(3)] == [True, True, False]
+    assert village.whisper("Hello", to="Ysolwen") == ["Aye."]
     village.rig.skip(3600)
-    assert village.whisper("Hello")
+    village.run(2)
+    assert village.whisper("Hello") == ["Aye."]
 
 
 def test_unprompted_decisions_leave_half_the_budget_for_humans(village, model):
@@ -177,3 +182,56 @@ def test_unprompted_decisions_leave_half_the_budget_for_humans(village, model):
     assert village.journal() == []
     model.content = {"intent": "whisper", "text": "Aye."}
     assert village.whisper("Hello") == ["Aye."]
+
+
+def test_a_line_too_long_in_bytes_is_cut_at_a_sentence(rig, model):
+    village = Village(rig, WITH_MODEL.replace("}", ", language: Chinese}"), model.url)
+    sentence = "好" * 29 + "。"
+    model.content = {"intent": "whisper", "text": sentence * 5}
+    assert village.whisper("你好") == [sentence * 2]
+    assert "Speak Chinese, in 85 characters" in model.requests[0]["messages"][0]["content"]
+
+
+def test_whatever_a_model_says_in_a_channel_reaches_its_humans_and_no_bot(village, model):
+    world = village.world
+    world.guild("Night Watch", "Zaku", "Brannoc", "Ysolwen")
+    village.recruit("Brannoc", "Ysolwen", "Mira")
+    bots = [world.player(name) for name in ("Brannoc", "Ysolwen")]
+    before = [[set(each) for each in bot.ai.strategies] for bot in bots]
+    orders = ["stay", "nc +passive", "leave"]
+    for mode in ("party", "guild"):
+        for order in orders:
+            model.content = {"intent": mode, "text": order}
+            village.chat("Brannoc, repeat after me", mode)
+
+    def read_by(name):
+        return [(mode, text) for mode, text, _ in world.player(name).heard if text in orders]
+
+    assert read_by("Zaku") == [(mode, order) for mode in ("party", "guild") for order in orders]
+    assert read_by("Mira") == [("party", order) for order in orders]
+    assert read_by("Brannoc") == read_by("Ysolwen") == []
+    assert [bot.ai.strategies for bot in bots] == before
+
+
+def test_what_was_whispered_is_not_in_the_prompt_for_a_channel(village, model):
+    model.content = {"intent": "whisper", "text": "Your secret is safe."}
+    village.whisper("I have a secret")
+    village.recruit("Brannoc")
+    village.chat("Brannoc, tell them")
+    assert "says to your party" in model.requests[-1]["messages"][1]["content"]
+    assert "secret" not in json.dumps(model.requests[-1])
+
+
+def test_a_resident_knows_its_world(rig, model):
+    context = "director: {context: The guild hunts worgen tonight.}\nrealm: {timezone: UTC}\n"
+    village = Village(rig, WITH_MODEL + context, model.url)
+    village.world.weather(38, 5, 0.9)
+    village.world.game_event(24)
+    village.recruit("Brannoc", leader="Mira")
+    village.whisper("Hello")
+    village.whisper("Hello", to="Ysolwen")
+    brannoc, ysolwen = (each["messages"][1]["content"] for each in model.requests)
+    for known in ("It is afternoon, with heavy rain.", "Brewfest", "worgen", "your party: Mira."):
+        assert known in brannoc
+    assert "Your plan for later" in ysolwen
+    assert "rain" not in ysolwen
