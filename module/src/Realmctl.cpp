@@ -11,6 +11,8 @@
 #include "Playerbots.h"
 #include "ScriptMgr.h"
 
+#include <utility>
+
 namespace Realmctl
 {
     namespace
@@ -57,13 +59,70 @@ namespace Realmctl
             return 2;
         }
 
+        // RealmctlShelter(bot, on): ends its fight, and keeps it out of others. A bot that is fighting,
+        // flying or falling turns a queue's offer down, or is left behind.
+        int Shelter(lua_State* L)
+        {
+            Player* bot = CheckBot(L, 1);
+            bool const on = lua_toboolean(L, 2);
+            bot->SetImmuneToAll(on);
+            if (on)
+            {
+                bot->CombatStopWithPets(true);
+                if (bot->IsInFlight())
+                {
+                    bot->GetMotionMaster()->MovementExpired();
+                    bot->CleanupAfterTaxiFlight();
+                }
+                bot->RemoveUnitMovementFlag(MOVEMENTFLAG_FALLING | MOVEMENTFLAG_FALLING_FAR);
+            }
+            return 0;
+        }
+
+        // Playerbots' switch for its small talk, in the versions that call it so.
+        bool* TalkSwitch([[maybe_unused]] auto& settings)
+        {
+            if constexpr (requires { settings.randomBotTalk; })
+                return &settings.randomBotTalk;
+            else
+                return nullptr;
+        }
+
+        bool* hushed = nullptr;
+
+        // RealmctlHush(): Playerbots makes no small talk in answer to what is said in this tick.
+        int Hush(lua_State* /*L*/)
+        {
+#ifdef sPlayerbotAIConfig
+            if (bool* talks = TalkSwitch(sPlayerbotAIConfig); talks && *talks)
+            {
+                *talks = false;
+                hushed = talks;
+            }
+#endif
+            return 0;
+        }
+
+        void EndHush()
+        {
+            if (hushed)
+                *std::exchange(hushed, nullptr) = true;
+        }
+
         int Install(lua_State* L)
         {
             bool const givesBotCalls = !HasGlobal(L, "GetRandomPlayerbotMgr");
             if (givesBotCalls)
                 AddBotCalls(L);
             AddHttpCalls(L);
-            AddGlobals(L, {{"RealmctlSetSkill", SetSkill}, {"RealmctlTradeOffer", TradeOffer}});
+            AddFinderCalls(L);
+            AddBattlegroundCalls(L);
+            AddGlobals(L, {
+                {"RealmctlSetSkill", SetSkill},
+                {"RealmctlTradeOffer", TradeOffer},
+                {"RealmctlShelter", Shelter},
+                {"RealmctlHush", Hush},
+            });
             lua_pushboolean(L, givesBotCalls);
             lua_pushcclosure(L, Describe, 1);
             lua_setglobal(L, "RealmctlModule");
@@ -100,7 +159,11 @@ namespace Realmctl
 
             // mod-ale tells nobody of a reload, and gives the scripts their first tick at once.
             // The calls are back before their second.
-            void OnUpdate(uint32 /*diff*/) override { InstallOnce(); }
+            void OnUpdate(uint32 /*diff*/) override
+            {
+                InstallOnce();
+                EndHush();
+            }
 
             void OnAfterUnloadAllMaps() override { FinishHttp(); }
         };
@@ -131,6 +194,11 @@ namespace Realmctl
             }
         };
     }
+
+    bool IsOwnerless(Player const* player)
+    {
+        return HasNoClient(player->GetSession()) && sRandomPlayerbotMgr.GetPlayerBot(player->GetGUID());
+    }
 }
 
 // The core makes this name from the folder's, which must be mod-realmctl.
@@ -138,4 +206,5 @@ void Addmod_realmctlScripts()
 {
     new Realmctl::LuaCalls();
     new Realmctl::RealmFirsts();
+    Realmctl::AddFinderScripts();
 }

@@ -222,6 +222,18 @@ namespace Realmctl
             return 0;
         }
 
+        int InitGlyphs(lua_State* L)
+        {
+            CheckFactory(L).InitGlyphs(OptionalFlag(L, 2, false));
+            return 0;
+        }
+
+        int ApplyEnchantAndGems(lua_State* L)
+        {
+            CheckFactory(L).ApplyEnchantAndGemsNew(OptionalFlag(L, 2, true));
+            return 0;
+        }
+
         int GetMostPointsTalentTree(lua_State* L)
         {
             lua_pushinteger(L, CheckPlayer(L, 1)->GetMostPointsTalentTree());
@@ -256,6 +268,9 @@ namespace Realmctl
             {"InitTalentsTree", InitTalentsTree},
             {"InitEquipment", InitEquipment},
             {"InitBags", InitBags},
+            {"InitGlyphs", InitGlyphs},
+            {"ApplyEnchantAndGems", ApplyEnchantAndGems},
+            FACTORY_STEP(InitAttunementQuests),
             FACTORY_STEP(InitSkills),
             FACTORY_STEP(InitClassSpells),
             FACTORY_STEP(InitAvailableSpells),

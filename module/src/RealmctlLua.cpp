@@ -130,6 +130,34 @@ namespace Realmctl
         return player;
     }
 
+    Player* CheckBot(lua_State* L, int index)
+    {
+        Player* player = CheckPlayer(L, index);
+        luaL_argcheck(L, IsOwnerless(player), index, "a human plays or controls that character");
+        return player;
+    }
+
+    void SetField(lua_State* L, char const* name, uint32 value)
+    {
+        lua_pushinteger(L, value);
+        lua_setfield(L, -2, name);
+    }
+
+    void SetField(lua_State* L, char const* name, char const* value)
+    {
+        lua_pushstring(L, value);
+        lua_setfield(L, -2, name);
+    }
+
+    void Append(lua_State* L)
+    {
+#if LUA_VERSION_NUM == 501
+        lua_rawseti(L, -2, lua_objlen(L, -2) + 1);
+#else
+        lua_rawseti(L, -2, lua_rawlen(L, -2) + 1);
+#endif
+    }
+
     void PushPlayer(lua_State* L, Player const* player)
     {
         if (!player)

@@ -37,8 +37,16 @@ namespace Realmctl
     uint32 CheckCharacter(lua_State* L, int index);
     Player* FindPlayer(uint32 character);
     Player* CheckPlayer(lua_State* L, int index);
+    // A bot of Playerbots' random bot manager, as ours are, and not a player's alt.
+    bool IsOwnerless(Player const* player);
+    Player* CheckBot(lua_State* L, int index);
     // Pushes nil for no player, and for one that is between maps.
     void PushPlayer(lua_State* L, Player const* player);
+
+    // These two fill the table on top of the stack. `Append` fills the one under the top value.
+    void SetField(lua_State* L, char const* name, uint32 value);
+    void SetField(lua_State* L, char const* name, char const* value);
+    void Append(lua_State* L);
 
     template <typename Handle>
     void PushHandle(lua_State* L, char const* key, Handle handle)
@@ -49,6 +57,9 @@ namespace Realmctl
     }
 
     void AddBotCalls(lua_State* L);
+    void AddBattlegroundCalls(lua_State* L);
+    void AddFinderCalls(lua_State* L);
+    void AddFinderScripts();
     void AddHttpCalls(lua_State* L);
     void FinishHttp();
 }
