@@ -10,18 +10,19 @@ from reconciler.model.realm import PoolId
 class WorkQueue:
     def __init__(self) -> None:
         self._steps: dict[str, list[Action]] = {}
+        self._urgent: deque[Action] = deque()
         self._unpaced: deque[Action] = deque()
         self._lines: dict[PoolId | None, deque[Action]] = {p: deque() for p in (None, *PoolId)}
         self._turns = deque(self._lines.values())
 
     def __bool__(self) -> bool:
-        return bool(self._unpaced) or any(self._turns)
+        return bool(self._urgent or self._unpaced) or any(self._turns)
 
     def load(
         self, actions: Iterable[Action], in_flight: Mapping[str, str], waiting: Container[str]
     ) -> None:
         self._steps = {}
-        for line in (self._unpaced, *self._turns):
+        for line in (self._urgent, self._unpaced, *self._turns):
             line.clear()
         postponed: set[str] = set()
         for action in actions:
@@ -56,6 +57,9 @@ class WorkQueue:
         for each in (key, *others):
             self._steps.pop(each, None)
 
+    def next_urgent(self) -> Action | None:
+        return self._urgent.popleft() if self._urgent else None
+
     def next_unpaced(self) -> Action | None:
         return self._unpaced.popleft() if self._unpaced else None
 
@@ -68,4 +72,7 @@ class WorkQueue:
         return None
 
     def _line(self, action: Action) -> deque[Action]:
-        return self._lines[action.pool] if action.paced else self._unpaced
+        if action.urgent:
+            return self._urgent
+        pool = action.pool if isinstance(action.pool, PoolId) else None
+        return self._lines[pool] if action.paced else self._unpaced

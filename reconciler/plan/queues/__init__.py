@@ -1,0 +1,1 @@
+"""Filling the queues that humans wait in."""

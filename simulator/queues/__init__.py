@@ -1,0 +1,1 @@
+"""The Dungeon Finder and the battlegrounds, with their queues."""
