@@ -68,6 +68,7 @@ local function is_stand(stand)
 end
 
 -- A group goes to the instance that its leader is bound to, which may be one that is cleared.
+-- Only once, since the others may be inside when it comes a second time.
 local function prepare_visit(entry, player, map)
     if not (entry.party and entry.party.leader == entry) then
         refuse("busy", "%s leads no party", entry.name)
@@ -75,7 +76,8 @@ local function prepare_visit(entry, player, map)
     if not parties.has_met(entry.party, player) then
         refuse("busy", "%s waits for its party", entry.name)
     end
-    player:UnbindInstance(map, NORMAL)
+    if not entry.party.unbound then player:UnbindInstance(map, NORMAL) end
+    entry.party.unbound = true
 end
 
 local function arrive(op, entry, player, wanted, walks_on)

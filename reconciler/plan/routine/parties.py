@@ -22,6 +22,8 @@ _LARGEST = 5
 #: With `instances`, one visit is wanted for so many places in parties.
 _PLACES_PER_VISIT = 15
 _MOST_FORMED = 100
+#: Matching looks at every free bot, so a large realm lets this much of its share fall empty first.
+_SLACK = 0.02
 #: The server lets an account into five instances an hour.
 _AFTER_A_DUNGEON_S = 900
 _OFFLINE_KEPT_S = 7 * 86_400
@@ -110,25 +112,28 @@ def plan_new_parties(
     # Those on their way may be going to a dungeon, and are not counted yet.
     visits = settings.max_instances if forming else instances_in_use(parties.rolls)
     room = settings.max_instances - visits if settings.instances else 0
-    if short < 2 and not (seekers and room > 0):
+    due = min(room, ceil(wanted / _PLACES_PER_VISIT) - visits)
+    # A small realm seldom has enough places free at once, so its only visit may exceed the share.
+    owed = due > 0 and visits == 0 and wanted * _SLACK < FEWEST_IN_A_DUNGEON
+    if short < max(2, wanted * _SLACK) and not (owed or (seekers and room > 0)):
         return []
     free = _free(builder, inventory, parties, seekers)
-    due = min(room, ceil(wanted / _PLACES_PER_VISIT) - visits)
-    return [_form(builder, each) for each in _match(Matchmaker(builder, free), short, room, due)]
+    made = _match(Matchmaker(builder, free), short, room, due, owed=owed)
+    return [_form(builder, party) for party in made]
 
 
 def instances_in_use(rolls: Iterable[Roll]) -> int:
     return sum(roll.party.visits_dungeon and bool(roll.present or roll.leaving) for roll in rolls)
 
 
-def _match(matchmaker: Matchmaker, short: int, room: int, due: int) -> list[Party]:
+def _match(matchmaker: Matchmaker, short: int, room: int, due: int, *, owed: bool) -> list[Party]:
     made: list[Party] = []
     for seeker in matchmaker.seekers():
         if len(made) < room and (party := matchmaker.visit(seeker)):
             made.append(party)
             short -= len(party.members) - 1
     for tank in matchmaker.tanks() if due > 0 else ():
-        if len(made) >= due or short < FEWEST_IN_A_DUNGEON:
+        if len(made) >= due or (short < FEWEST_IN_A_DUNGEON and (made or not owed)):
             break
         if party := matchmaker.visit(tank):
             made.append(party)

@@ -1,13 +1,11 @@
 """Parties and dungeon visits, from the realm file to the simulated worldserver and back."""
 
+import json
+
 import pytest
 
-from reconciler.engine.report import explain
-from reconciler.engine.report.parties import parties_json
+from reconciler.engine.report.explain import day_of
 from reconciler.engine.state.observe import look
-from reconciler.model.day import Intent
-from reconciler.render.explain import why_text
-from reconciler.render.parties import parties_text
 from reconciler.render.plan import plan_text
 
 DEADMINES = 36
@@ -16,10 +14,10 @@ identities:
   Tank: {race: human, class: warrior, spec: protection, level: 18, activities: [dungeon]}
   Healer: {race: human, class: priest, spec: holy, level: 18, activities: [dungeon]}
   Damage: {race: human, class: mage, level: 18, activities: [dungeon]}
-zones: {Ashenvale: {enabled: false}}
+realm: {timezone: UTC}
 """
 VISITING = THREE + "parties: {instances: true}"
-POOL = "pools: {alliance: {persistent: {target: 6, levels: [30-31]}}}\n"
+POOL = "realm: {timezone: UTC}\npools: {alliance: {persistent: {target: 6, levels: [30-31]}}}\n"
 
 
 def groups(rig):
@@ -67,6 +65,12 @@ def test_a_party_meets_follows_its_leader_and_goes_back_to_its_own_days(rig):
         assert other.distance_to(leader.position) < 80
         assert (other.ai.master, "follow" in other.strategies) == (leader, True)
     assert "follow" not in leader.strategies
+    (party, *_) = actual(rig).inventory.parties.values()
+    bot = actual(rig).inventory.bots[party.members[1].key]
+    shown = day_of(rig.store, actual(rig), rig.desired, bot).slots
+    hour = rig.desired.local(rig.clock()).hour
+    assert shown[hour] == party.goal != days[bot.key].slots[hour]
+    assert shown[:hour] == days[bot.key].slots[:hour]
     assert "Routine: parties for 50% of pool bots; now" in plan_text(rig.diff())
     assert rig.diff().converged
 
@@ -82,22 +86,22 @@ def test_a_party_meets_follows_its_leader_and_goes_back_to_its_own_days(rig):
     assert {"party", "part"} <= {entry.kind for entry in rig.journal(name=leader.name)}
 
 
-def test_a_visit_is_shown_and_ends_with_its_hours(visit):
+def test_a_visit_is_shown_and_ends_with_its_hours(api, on_rig, visit):
     rig = visit
     rig.run(12, 0.5)
-    state = actual(rig)
-    (party,) = parties_json(state, rig.desired)["parties"]
+    (party,) = api.get("/api/parties", "viewer").json()["parties"]
     assert (party["leader"], party["place"]) == ("Tank", "The Deadmines")
-    assert "Healer (18 healer)" in parties_text([party])
+    assert json.loads(on_rig("parties", "--format", "json").out)["parties"] == [party]
+    assert "Healer (18 healer)" in on_rig("parties").out
+    assert "realmctl_party_members 3.0\n" in api.get("/metrics").text
     assert rig.status["parties"] == {"parties": 1, "members": 3, "instances": 1}
-    why = why_text(explain.why(rig.store, state, rig.desired, rig.diff(), "Damage"))
+    why = on_rig("why", "Damage").out
     assert "a party of bots" in why
     assert "led by Tank; dungeon: The Deadmines" in why
-    day = explain.day_of(rig.store, state, rig.desired, rig.bots["Damage"])
-    assert day.slots[rig.desired.local(rig.clock()).hour] == (Intent.DUNGEON, 1581)
+    assert "dungeon  The Deadmines  (now)" in on_rig("day", "Damage").out
     assert all(rig.world.world.binds[p.guid] == {DEADMINES} for p in rig.world.players.values())
 
-    (stored,) = state.inventory.parties.values()
+    (stored,) = actual(rig).inventory.parties.values()
     rig.clock.advance(stored.ends - rig.clock())
     until(rig, lambda: is_clean(rig), within_s=30)
 

@@ -137,6 +137,24 @@ def test_visits_have_a_tank_a_healer_whole_hours_and_a_limit():
     ]
 
 
+def test_one_whose_day_says_dungeon_waits_in_town_and_gets_a_party_over_the_share():
+    crowd, stockade = Crowd(), Slot(Intent.DUNGEON, 717)
+    key = next(key for key, bot in crowd.bots.items() if bot.guid % 2 and bot.blueprint.level == 24)
+    crowd.slots[key] = (stockade,) * 24
+    planned = crowd.plan("")
+    assert [step.slot for step in planned.routine] == [Slot(Intent.TOWN, 1657)]
+    assert "parties: {instances: true}" in planned.notes[-1]
+    (party,) = crowd.form("parties: {instances: true}")
+    assert (party.goal, key in keys(party)) == (stockade, True)
+
+
+def test_a_small_realm_whose_share_is_full_still_has_one_visit():
+    crowd = Crowd()
+    crowd.form("parties: {share: 0.3}")
+    assert [party.visits_dungeon for party in crowd.form(SOME)] == [True]
+    assert crowd.steps(FormParty | LeaveParty, SOME, NOW + 60) == []
+
+
 def test_no_visit_is_planned_while_a_party_that_may_be_one_is_being_made():
     crowd = Crowd()
     crowd.operations = {next(iter(crowd.bots)): "party"}
