@@ -1666,6 +1666,7 @@ end)
 define("game.gear", function()
 -- Gear up to an item level, and what goes with it: enchants, gems, glyphs and attunements.
 
+local refuse = require("base.refusals").refuse
 local settings = require("base.settings")
 local set_of = require("base.tables").set_of
 local kit = require("game.kit")
@@ -1743,6 +1744,14 @@ local function attune(player, maker, fixed_level)
     player:SetPlayerFlag(NO_XP_GAIN)
     maker:InitAttunementQuests()
     if not fixed_level then player:RemovePlayerFlag(NO_XP_GAIN) end
+end
+
+-- Before anything is changed, or each new try would dress it again.
+function gear.require_calls(player, wanted)
+    if wanted.extras and not factory(player, wanted).InitAttunementQuests then
+        refuse("unsupported", "this build has no calls for enchants, glyphs or attunements; "
+            .. "run `realmctl module install`, and build the worldserver again")
+    end
 end
 
 -- Returns whether any was wanted.
@@ -3919,6 +3928,7 @@ local function is_stand(stand)
 end
 
 -- A group goes to the instance that its leader is bound to, which may be one that is cleared.
+-- Only once, since the others may be inside when it comes a second time.
 local function prepare_visit(entry, player, map)
     if not (entry.party and entry.party.leader == entry) then
         refuse("busy", "%s leads no party", entry.name)
@@ -3926,7 +3936,8 @@ local function prepare_visit(entry, player, map)
     if not parties.has_met(entry.party, player) then
         refuse("busy", "%s waits for its party", entry.name)
     end
-    player:UnbindInstance(map, NORMAL)
+    if not entry.party.unbound then player:UnbindInstance(map, NORMAL) end
+    entry.party.unbound = true
 end
 
 local function arrive(op, entry, player, wanted, walks_on)
@@ -4754,6 +4765,7 @@ function operation.run(op)
         bots.require_free_of_humans(entry)
         -- The dead can't put anything on.
         if job.apply.repair or entry.dead then bots.require_idle(entry, player) end
+        gear.require_calls(player, op.build)
         entry.tried = entry.tried or {}
         for _, step in ipairs(STEPS) do
             job.changed[step[1]] = step[2](job)

@@ -6,6 +6,7 @@ from litestar.di import Provide
 
 from bridge import (
     ale_routes,
+    backup_routes,
     dashboard,
     errors,
     operator_routes,
@@ -14,6 +15,7 @@ from bridge import (
     resident_routes,
     session_routes,
     steer_routes,
+    team_routes,
 )
 from bridge.access import same_origin
 from bridge.limits import MAX_BODY_BYTES, BoundedRequest
@@ -31,12 +33,14 @@ def openapi() -> bytes:
 def api_router() -> Router:
     modules = (
         ale_routes,
+        backup_routes,
         operator_routes,
         probe_routes,
         read_routes,
         resident_routes,
         session_routes,
         steer_routes,
+        team_routes,
     )
     return Router(
         "/",

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from simulator import accounts, combat, guilds, lifecycle, pdump, persistence, social
 from simulator.databases import REALM_ID, REALM_NAME
 from simulator.dbqueue import delete, insert, update
-from simulator.entities import World
+from simulator.entities import Player, World
 from simulator.gamedata import (
     CLASSES,
     CONTINENTS,
@@ -75,6 +75,14 @@ def run(world: World, text: str) -> CommandReply:
             except _Refused as refusal:
                 return _reply(False, str(refusal) or _USAGE.get(name, f"Syntax: .{name}"))
     return _reply(False, _unknown(text))
+
+
+def run_in_game(player: Player, text: str) -> None:
+    world, handler, text = player.world, ChatHandler(), text.removeprefix(".")
+    if False not in world.ale.fire("player", 42, player, text, handler):
+        handler.lines.append(f"Command '{text}' does not exist")
+    for line in handler.lines:
+        world.note(f"To {player.name}: {line}")
 
 
 def _unknown(text: str) -> str:
@@ -321,17 +329,41 @@ def _guild_create(world: World, leader: str, *name: str) -> str:
         raise _Refused("Player already has a guild!")
     if _quoted(name).upper() in world.guilds:
         raise _Refused(f"The guild name '{_quoted(name)}' is already taken")
+    if not guilds.is_charter_name(world, _quoted(name)):
+        raise _Refused("Incorrect values.")
     guilds.create_guild(world, _quoted(name), player.guid)
+    return ""
+
+
+@_command("guild invite")
+def _guild_invite(world: World, who: str, *name: str) -> str:
+    guid, guild = _character(world, who), world.guilds.get(_quoted(name).upper())
+    if not (guild and guilds.join_guild(guild, guid)):
+        raise _Refused
+    return ""
+
+
+@_command("guild uninvite")
+def _guild_uninvite(world: World, who: str) -> str:
+    if (guid := _character(world, who)) not in world.guild_of:
+        raise _Refused
+    guilds.leave_guild(world, guid)
+    return ""
+
+
+@_command("guild rank")
+def _guild_rank(world: World, who: str, rank: str) -> str:
+    guild = world.guild_of.get(guid := _character(world, who))
+    if not (guild and rank.isdigit() and guilds.change_rank(guild, guid, int(rank))):
+        raise _Refused
     return ""
 
 
 @_command("guild delete")
 def _guild_delete(world: World, *name: str) -> str:
-    if not (guild := world.guilds.pop(_quoted(name).upper(), None)):
+    if not (guild := world.guilds.get(_quoted(name).upper())):
         raise _Refused
-    for guid in list(guild.ranks):
-        guilds.leave_guild(world, guid)
-    world.db.write("characters", delete("guild", guildid=guild.id))
+    guilds.disband(guild)
     return ""
 
 

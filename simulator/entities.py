@@ -163,6 +163,7 @@ class Player(Unit):
     spells: set[int] = field(default_factory=set, repr=False)
     items: dict[tuple[int, int], Item] = field(default_factory=dict, repr=False)
     achievements: set[int] = field(default_factory=set, repr=False)
+    # These two have no table here, so a logout loses them.
     glyphs: int = 0
     rewarded_quests: set[int] = field(default_factory=set, repr=False)
     free_professions: int = 2

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import count
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,16 +13,25 @@ from simulator.dbqueue import insert
 from simulator.entities import World
 
 _HEAD = re.compile(r"INSERT INTO `(\w+)` (?:\((.*?)\) )?VALUES \(")
-_VALUE = re.compile(r"'((?:[^'\\]|\\.)*)'")
-_WELL_FORMED = re.compile(rf"{_VALUE.pattern}(, ?{_VALUE.pattern})*\);?")
+_VALUE = re.compile(r"'((?:[^'\\]|\\.)*)'|0x((?:[0-9a-fA-F]{2})+)")
+_WELL_FORMED = re.compile(rf"({_VALUE.pattern})(, ?({_VALUE.pattern}))*\);?")
 _CLIENTS_RESERVED = ("jaina", "thrall", "ysera")
 _ALPHABETS = ("[A-Za-zÀ-ÖØ-öø-į]", "[Ѐ-џ]", "[ぁ-ヿ㐀-鿃가-힣]")
 _DELETION = ("deleteInfos_Account", "deleteInfos_Name", "deleteDate")
+#: Of the tables that the core takes in a dump, those that are simulated.
+_DUMPED = (
+    *("characters", "character_homebind", "character_inventory", "character_skills"),
+    *("character_spell", "character_talent", "item_instance", "mail"),
+)
 _LAST_PLACE_READ = TABLES["characters"].c.keys().index("deleteDate")
 
 
 class BrokenDump(Exception):
     """The core itself cannot read the file."""
+
+
+class _Hex(str):
+    """Text that was not in quotes, so the core never takes it for NULL."""
 
 
 class _Rejected(Exception):
@@ -52,7 +62,9 @@ def load(world: World, text: str, account: int, name: str, guid: int) -> None:
     """Only committed rows make a name taken, so two quick loads can share one."""
     taken = not name or bool(world.db.rows("characters", name=name))
     lines = [_parse(line.strip()) for line in text.split("\n") if line.strip()]
-    item_guids: dict[str, str] = {}
+    item_guids = {"0": "0"}
+    mail = world.db.rows("mail") if "`mail`" in text else ()
+    mail_ids = count(max((row["id"] for row in mail), default=0) + 1)
     for table, _, values, _ in lines:
         if table.name == "characters":
             if taken:
@@ -65,7 +77,10 @@ def load(world: World, text: str, account: int, name: str, guid: int) -> None:
             changes = {"guid": new, "owner_guid": str(guid)}
         elif table.name == "character_inventory":
             new = item_guids.setdefault(values[-1], str(next(world.item_guids)))
-            changes = {"guid": str(guid), "item": new}
+            bag = item_guids.setdefault(values[1], str(next(world.item_guids)))
+            changes = {"guid": str(guid), "bag": bag, "item": new}
+        elif table.name == "mail":
+            changes = {"id": str(next(mail_ids)), "receiver": str(guid)}
         else:
             changes = {"guid": str(guid)}
         # By its place in the table, whatever the dump's column list says.
@@ -85,12 +100,15 @@ def load(world: World, text: str, account: int, name: str, guid: int) -> None:
 
 def _parse(line: str) -> tuple[sa.Table, list[str], list[str], str]:
     head = _HEAD.match(line)
-    table = TABLES.get(head[1]) if head else None
-    if not head or table is None or table.info["database"] != "characters":
+    table = TABLES.get(head[1]) if head and head[1] in _DUMPED else None
+    if not head or table is None:
         raise BrokenDump
     columns = re.findall(r"`(\w+)`", head[2]) if head[2] else table.c.keys()
     raw = line[head.end() :]
-    values = [re.sub(r"\\(.)", r"\1", value) for value in _VALUE.findall(raw)]
+    values = [
+        _Hex(bytes.fromhex(digits).decode()) if digits else re.sub(r"\\(.)", r"\1", quoted)
+        for quoted, digits in _VALUE.findall(raw)
+    ]
     too_short = table.name == "characters" and len(values) <= _LAST_PLACE_READ
     if too_short or not values or not set(columns) <= set(table.c.keys()):
         raise BrokenDump
@@ -111,15 +129,15 @@ def _row(table: sa.Table, columns: list[str], values: list[str], raw: str) -> di
 
 def _value(column: sa.Column[Any], text: str) -> object:
     kind, size = column.info["kind"], column.info["size"]
-    if text == "NULL":
+    if text == "NULL" and not isinstance(text, _Hex):
         if not column.nullable:
             raise _Rejected(f"[1048] Column '{column.name}' cannot be null")
         return None
     try:
         if kind in INTEGER_BITS:
-            number, count = int(text), 2 ** INTEGER_BITS[kind]
-            lowest = 0 if column.info["unsigned"] else -count // 2
-            if lowest <= number < lowest + count:
+            number, span = int(text), 2 ** INTEGER_BITS[kind]
+            lowest = 0 if column.info["unsigned"] else -span // 2
+            if lowest <= number < lowest + span:
                 return number
         elif kind == "float":
             return float(text)

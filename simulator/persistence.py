@@ -82,6 +82,7 @@ def _load_children(player: Player) -> None:
             player.items[at] = Item(
                 player, row["guid"], row["itemEntry"], row["count"], *at, not row["durability"]
             )
+            player.items[at].enchant = int(row["enchantments"].partition(" ")[0] or 0)
 
 
 def _state(player: Player) -> dict[str, Any]:
@@ -95,7 +96,9 @@ def _state(player: Player) -> dict[str, Any]:
         "character_skills": dict(player.skills),
         "character_spell": set(player.spells),
         "character_talent": (player.spec, player.talent_points),
-        "items": [(i.guid, i.count, i.bag, i.slot, i.broken) for i in player.items.values()],
+        "items": [
+            (i.guid, i.count, i.bag, i.slot, i.broken, i.enchant) for i in player.items.values()
+        ],
     }
 
 
@@ -113,17 +116,19 @@ def _child_rows(player: Player, part: str) -> dict[str, list[dict[str, Any]]]:
         places.append({"bag": bag, "slot": item.slot, "item": item.guid})
         instances.append(
             {"guid": item.guid, "itemEntry": item.entry, "count": item.count}
-            | {"durability": 0 if item.broken else DURABILITY, "enchantments": ""}
+            | {"durability": 0 if item.broken else DURABILITY}
+            | {"enchantments": f"{item.enchant} 0 0" if item.enchant else ""}
         )
     return {"character_inventory": places, "item_instance": instances}
 
 
-def save(player: Player, *, online: bool = True) -> None:
+def save(player: Player, *, online: bool = True, stamped: bool = False) -> None:
+    """The core writes `logout_time` at every save. Here, only if it is `stamped` or has changed."""
     world = player.world
     world.ale.player_event(25, player)
     before, player.saved = player.saved, _state(player)
     changed = [part for part, value in player.saved.items() if value != before[part]]
-    if online and not changed:
+    if online and not (changed or stamped):
         return
     plain, flags, point = player.saved["characters"]
     row = {"playerFlags": flags, "online": int(online), "logout_time": world.seconds()}

@@ -11,6 +11,7 @@ local conduct = require("game.conduct")
 local logins = require("game.logins")
 local upkeep = require("game.upkeep")
 local world = require("game.world")
+local posts = require("queues.posts")
 local BOOT = require("version").BOOT
 local runner = require("wire.runner")
 
@@ -54,7 +55,7 @@ end
 function handover.save()
     local state = {
         at = os.time(), uptime_ms = GetCurrTime(), players = {}, loading = {},
-        results = runner.lasting_results(),
+        results = runner.lasting_results(), posts = posts.pack(),
         boots = { BOOT, unpack(handover.boots, 1, min(#handover.boots, MAX_BOOTS - 1)) },
     }
     for guid, entry in pairs(present) do
@@ -90,6 +91,7 @@ function handover.restore()
     if os.time() - state.at > FRESH_S then return end
     for _, saved in ipairs(state.players) do unpack_entry(saved) end
     for _, target in ipairs(state.loading) do logins.watch(target) end
+    posts.unpack(state.posts)
 end
 
 function handover.find_players()

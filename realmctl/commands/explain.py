@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import rich_click as click
 
 from realmctl.commands.options import format_option, load_settings
+from realmctl.commands.times import at_option, event_option, previewed
 from realmctl.terminal import print_json, tell
 
 if TYPE_CHECKING:
@@ -58,13 +59,18 @@ def day(name: str, output: str) -> None:
 
 @click.command()
 @format_option
-def zones(output: str) -> None:
+@at_option
+@event_option
+def zones(output: str, at: str | None = None, events: tuple[str, ...] = ()) -> None:
     """List the zones: bots wanted, bots and humans there, and the reason for each gap."""
     from reconciler.engine.report import explain
     from reconciler.render.explain import zones_text
 
     with _looking() as (_, actual, desired):
-        found = explain.zones(actual, desired, actual.plan(desired))
+        if at is not None or events:
+            # The running controller's status is of this moment.
+            actual = previewed(actual, desired, at, events)._replace(status=None)
+        found = explain.zones(actual, desired.at(actual.now), actual.plan(desired))
     _print(output, {"mode": actual.mode, "zones": found}, zones_text(found))
 
 
@@ -76,7 +82,7 @@ def _looking() -> Iterator[tuple["Store", "ActualState", "DesiredState"]]:
         actual = realm.look()
         for remark in actual.remarks():
             tell(remark)
-        yield realm.store, actual, actual.applied_state()
+        yield realm.store, actual, actual.applied_state().at(actual.now)
 
 
 def _print(output: str, fields: object, text: str) -> None:

@@ -1,13 +1,13 @@
 """What realmctl's MySQL users need, table by table. sql/grants is made from this, and `doctor`
 probes it.
 
-Neither user can write to `characters` or its child tables, or read a password verifier.
+Neither user can write to `characters` or to what a character owns, or read a password verifier.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from reconciler.game import spawns
+from reconciler.game import character_rows, spawns
 from reconciler.store.tables import VERSION_TABLE, metadata
 
 Role = Literal["service", "reader"]
@@ -64,11 +64,19 @@ SERVICE_ONLY = (
     Need("auth", "account", columns=("last_login", "email")),
     Need("auth", "account_access", columns=("id", "gmlevel")),
     Need("characters", "character_skills"),
+    # For backups. The simulator has only some of these.
+    *(
+        Need("characters", table, may_be_absent=True)
+        for table in (*character_rows.TABLES, "guild_bank_item")
+        if table not in ("characters", "character_skills")
+    ),
+    # A restore puts friends back.
+    Need("characters", "character_social", ("INSERT",)),
     *(Need("store", table, _KEEPING, may_be_absent=True) for table in _STORE_TABLES),
 )
 
 _PURPOSE: Mapping[Role, str] = {
-    "service": "every command. It adds accounts, and writes to no other table of the game's",
+    "service": "every command. Of the game's rows it adds only accounts and restored friends",
     "reader": "`diff`, `status`, `doctor` and the other commands that only read",
 }
 

@@ -197,6 +197,8 @@ class Engine:
         self._reconnect_at += by
         self._incidents.watching_since += by
         self._live.shift_times(by)
+        # Humans' waits in queues are dated anew by the next `hello`.
+        self.link.request_snapshot()
         self._pacer = Pacer()
         self._reporter.shift_times(by, self._pacer)
         for participant in self.participants:

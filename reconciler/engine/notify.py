@@ -115,7 +115,7 @@ class Notifier:
         if stalled["status"] and stalled["reason"] != "HeldForApproval":
             now, last = self._engine.now(), self._stalls_seen.get(stalled["reason"])
             self._stalls_seen[stalled["reason"]] = now
-            if last is None or now - last > REPEAT_AFTER_S:
+            if last is None or abs(now - last) > REPEAT_AFTER_S:
                 self._told_stall = stalled["reason"]
                 self._tell("stalled", status["attempted_revision"], stalled["message"])
         elif self._told_stall and not (stalled["status"] or status["unknown"]):

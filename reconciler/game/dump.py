@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from sqlalchemy import DateTime, String, func, inspect, literal, select
+from sqlalchemy.engine.interfaces import ReflectedColumn
 
 from reconciler.database import Database
 from reconciler.game.rows import unix_time
@@ -51,6 +52,13 @@ def _as_stored(characters: Database, unix: int) -> CreationDate:
     return CreationDate(stored, f"{text:%Y-%m-%d %H:%M:%S}")
 
 
+def default_of(column: ReflectedColumn) -> str:
+    default = (column["default"] or "NULL").strip("'")
+    if default == "NULL" and isinstance(column["type"], String):
+        return ""
+    return "0" if default == "NULL" and not column["nullable"] else default
+
+
 class DumpFormat:
     """Read it again for each run: the server updates its tables when it starts."""
 
@@ -63,12 +71,7 @@ class DumpFormat:
             name = each["name"]
             if isinstance(each["type"], DateTime) and not each["nullable"]:
                 self._dates.append(name)
-            default = (each["default"] or "NULL").strip("'")
-            if default == "NULL" and isinstance(each["type"], String):
-                default = ""
-            elif default == "NULL" and not each["nullable"]:
-                default = "0"
-            self._defaults[name] = default
+            self._defaults[name] = default_of(each)
 
     def line(self, values: Mapping[str, object], created: CreationDate) -> str:
         row = {

@@ -53,3 +53,13 @@ def name_problem(name: str) -> str | None:
     if lower.endswith("gm"):
         return "a name can't end in 'gm'"
     return None
+
+
+def guild_name_problem(name: str) -> str | None:
+    """Why the server would refuse to found a guild of this name, or None."""
+    if len(name) < MIN_LENGTH:
+        return f"a guild's name has at least {MIN_LENGTH} characters"
+    letters = re.sub("[0-9 ]", "", name)
+    if letters and not re.fullmatch(_ONE_ALPHABET, letters):
+        return "a guild's name has only digits, spaces and the letters of one alphabet"
+    return None

@@ -2,8 +2,16 @@
 
 from dataclasses import dataclass
 
-from reconciler.model.actions import Action
+from reconciler.model.actions import Action, Login
 from reconciler.model.teams import Summons
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerCall(Login):
+    """A login that a human is waiting for."""
+
+    paced = False
+    urgent = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +20,7 @@ class Summon(Action):
 
     kind = "summon"
     needs = "summon"
+    urgent = True
     team: str
     summons: Summons
     #: Its place in the team, which decides where it stands.

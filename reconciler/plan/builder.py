@@ -1,20 +1,28 @@
 """A plan in the making, and the steps that identities and pool bots have in common."""
 
+from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reconciler.model.actions import Action, Change, Delete, JoinGuild, Outfit
+from reconciler.model.actions import Action, Change, Delete, Outfit
 from reconciler.model.in_flight import InFlight
 from reconciler.model.inventory import Bot
-from reconciler.model.plan import Blocked
+from reconciler.model.plan import Blocked, PoolCount
+from reconciler.model.pool_memory import PoolMemory
+from reconciler.model.queues import QueueReport
+from reconciler.model.realm import PoolId
+from reconciler.model.realm.windows import Moment
 from reconciler.model.server_build import UPGRADE_SCRIPT
+from reconciler.model.teams import AnyPool, GuildCount, TeamCount
 from reconciler.model.world import BOT, Player
 from reconciler.plan.census import Census
 from reconciler.plan.claims import Claim, claim_on
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.edits import redeclaration
+from reconciler.plan.generate.gear import needs_new_script
 from reconciler.plan.generate.naming import name_candidates
+from reconciler.plan.membership import Membership
 
 
 @dataclass
@@ -26,6 +34,32 @@ class PlanBuilder:
     actions: list[Action] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     blocked: list[Blocked] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    routine_notes: list[str] = field(default_factory=list)
+    team_pools: dict[AnyPool, PoolCount] = field(default_factory=dict)
+    teams: list[TeamCount] = field(default_factory=list)
+    guilds: list[GuildCount] = field(default_factory=list)
+    #: The queues that humans are in, and the steps that fill them.
+    queues: list[QueueReport] = field(default_factory=list)
+    urgent: list[Action] = field(default_factory=list)
+    #: Made for queues, or logged in for one: their pools leave them out.
+    apart: set[str] = field(default_factory=set)
+    #: How many of those each pool has lent, and will have back.
+    lent: Counter[PoolId] = field(default_factory=Counter)
+    #: Online members that a queue takes in this pass.
+    engaged: set[str] = field(default_factory=set)
+    pool_memory: PoolMemory = field(default_factory=PoolMemory)
+
+    def __post_init__(self) -> None:
+        self.desired = self.desired.at(self.now)
+
+    @cached_property
+    def moment(self) -> Moment:
+        return self.desired.moment(self.now, self.census.live.game_events)
+
+    @cached_property
+    def membership(self) -> Membership:
+        return Membership(self.desired, self.census)
 
     @cached_property
     def protected(self) -> Set[str]:
@@ -61,6 +95,10 @@ class PlanBuilder:
             if claim_on(player) is Claim.HUMAN_GROUP:
                 self.notes.append(f"{bot.name} is in a human's group, so its update waits")
                 return
+            if self.census.live.script == 1 and needs_new_script(self.desired.written(bot)):
+                message = "this Lua script knows no item level, enchants, glyphs or attunements"
+                self.blocked.append(Blocked(bot.name, message, UPGRADE_SCRIPT))
+                return
             change = Change("owed", ", ".join(sorted(bot.owed)), None)
             reason = "set-up that could only be done in the world"
             self.actions.append(Outfit(bot.key, bot.name, bot.pool, reason, (change,)))
@@ -70,16 +108,8 @@ class PlanBuilder:
         return redeclaration(self.desired, bot, declared, level)
 
     def join_guild(self, bot: Bot, guild: str, current: int) -> None:
-        wanted = self.census.roster.guilds.get(guild.lower())
-        if wanted is None:
-            hint = "found it in the game first, or correct the name"
-            self.blocked.append(Blocked(bot.name, f"there is no guild {guild!r}", hint))
-        elif current not in (0, wanted) and self.census.live.script == 1:
-            message = f"it is in another guild than {guild!r}, which this Lua script can't leave"
-            hint = f"remove it from that guild, or {UPGRADE_SCRIPT}"
-            self.blocked.append(Blocked(bot.name, message, hint))
-        elif current != wanted:
-            names = (name for name, id_ in self.census.roster.guilds.items() if id_ == current)
-            change = Change("guild", next(names, None), guild)
-            reason = "its guild is declared"
-            self.actions.append(JoinGuild(bot.key, bot.name, bot.pool, reason, (change,), guild))
+        step = self.membership.joining(bot, guild, current)
+        if isinstance(step, Blocked):
+            self.blocked.append(step)
+        elif step:
+            self.actions.append(step)

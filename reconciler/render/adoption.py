@@ -8,6 +8,7 @@ from reconciler.model.inventory import Bot
 from reconciler.model.journal import Json
 from reconciler.model.plan import Plan
 from reconciler.model.realm.values import MAX_TARGET
+from reconciler.model.teams import TeamId
 from reconciler.model.world import Character
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.population.adoption import Adoption, RandomBotManager, identity_entry
@@ -101,7 +102,9 @@ def release_notes(bots: Sequence[Bot], desired: DesiredState, rows: Rows) -> Ite
             "To have them logged out, apply `state: offline` or drain their pool first."
         )
     for pool in sorted({bot.pool for bot in bots if bot.pool}):
-        if target := desired.pools[pool].target:
+        if isinstance(pool, TeamId):
+            yield f"{pool} keeps its `fill`: lower it, or new members take their places."
+        elif target := desired.pools[pool].target:
             yield f"{pool} keeps its target of {target}: lower it, or new bots fill the gap."
     written = [bot for bot in bots if bot.pool is None and bot.key in desired.identities]
     if names := [bot.name for bot in written if bot in present]:

@@ -24,7 +24,7 @@ from reconciler.residents.experience import (
 from reconciler.residents.feelings import FOE, FRIEND
 from reconciler.residents.languages import tongue
 from reconciler.residents.situation import Heard, News, Situation
-from reconciler.residents.topics import OTHER, QUESTION
+from reconciler.residents.topics import OTHER, QUESTION, topic_of
 
 #: Within this, it is the same conversation, and needs no new greeting.
 _CONVERSATION_S = 300
@@ -34,8 +34,8 @@ _PLAIN_WORDS = re.compile(r"[A-Za-z][A-Za-z0-9 ,']{7,60}[.!]?")
 _KEYWORD = re.compile(r"\w{5,}")
 #: Topics that invite its own news. With any other, that would be beside the point.
 _CATCHING_UP = {"greeting", "who", "wellbeing", "doing", "news", "memory"}
-#: Topics to which it adds a memory that the words touch on.
-_OPEN_ENDED = {*_CATCHING_UP, QUESTION, OTHER}
+#: Topics whose words may touch on a memory. Those of any other are a stock phrase.
+_OPEN_ENDED = {"memory", "news", QUESTION, OTHER}
 
 
 class Voice:
@@ -53,7 +53,7 @@ class Voice:
             kind = "cold" if stance == "foe" and topic in _CATCHING_UP else topic
             return self._pick(self._foreign.get(kind, self._foreign[OTHER]))
         parts = [self._answer(heard, topic, stance)]
-        if topic in _OPEN_ENDED:
+        if topic in _CATCHING_UP | _OPEN_ENDED:
             parts.append(self._recollection(heard, topic, stance))
         if topic in _CATCHING_UP and not self._in_conversation(name):
             parts.insert(0, self._pick(_data("lines")["openers"][stance]))
@@ -90,6 +90,7 @@ class Voice:
             ("news", around.context, "context"),
             ("news", around.festivals, "festival"),
             ("memory", not is_known, "stranger"),
+            ("greeting", not is_known, "introduction"),
         )
         return next((kind for of, holds, kind in special if of == topic and holds), topic)
 
@@ -117,7 +118,8 @@ class Voice:
 
     def _recollection(self, heard: Heard, topic: str, stance: str) -> str:
         """From the memory that fits best: what was asked about, else a shared one, else news."""
-        asked = set(_KEYWORD.findall(heard.text.lower()))
+        words = _KEYWORD.findall(heard.text.lower()) if topic in _OPEN_ENDED else ()
+        asked = set(words) - {self._situation.profile.name.lower()}
         name, lines = heard.speaker.name, _data("lines")["memories"]
         dwelt_on, passed_over = (GRIEVANCES, SHARED) if stance == "foe" else (SHARED, GRIEVANCES)
 
@@ -129,7 +131,9 @@ class Voice:
             return on_topic, memory.kind in dwelt_on, memory.kind != "zone", memory.time
 
         def quotable(memory: Memory) -> bool:
-            return heard.whispered and bool(_PLAIN_WORDS.fullmatch(words_in(memory)))
+            said = words_in(memory)
+            is_plain = heard.whispered and _PLAIN_WORDS.fullmatch(said)
+            return bool(is_plain) and (fit(memory)[0] or topic_of(said) == OTHER)
 
         def worth_telling(memory: Memory) -> bool:
             if memory.kind in (REPLY, *passed_over) or memory.other not in (None, name):

@@ -8,8 +8,9 @@ from sqlalchemy import Connection
 from reconciler.model.artifact import Revision
 from reconciler.model.inventory import Applied, Inventory, Recent
 from reconciler.model.journal import Json
-from reconciler.model.pool_memory import PoolMemory
 from reconciler.model.parties import STORED_AS, Party
+from reconciler.model.pool_memory import PoolMemory
+from reconciler.model.queues import QueueView
 from reconciler.model.restoration import Restoration
 from reconciler.model.teams import Answers, Summons
 from reconciler.model.world import BOT, Live, Player, Visit
@@ -142,6 +143,7 @@ def live_value(live: Live) -> Json:
         "can_protect": live.can_protect,
         "script": live.script,
         "operations": live.operations,
+        "queues": live.queues.as_json(),
     }
 
 
@@ -158,6 +160,7 @@ def live_from(confirmed: Json, saved: Json, *, from_bridge: bool) -> Live:
         can_log_in=saved.get("can_log_in", True),
         can_protect=saved.get("can_protect", True),
         script=saved.get("script"),
+        queues=QueueView.of(saved.get("queues", {})),
         game_events=None if game_events is None else frozenset(game_events),
         operations=tuple(saved["operations"]) if saved.get("operations") else None,
         # A release that didn't record them had a script with none that are asked of this.

@@ -162,7 +162,7 @@ def ResetStrategies(ai: BotAI, load: bool = False) -> None:
 
 @method
 def Reset(ai: BotAI, full: bool = False) -> None:
-    ai.bot.casting = False
+    ai.bot.casting, ai.bot.walk_to = False, None
 
 
 @method
@@ -221,8 +221,10 @@ def Whisper(ai: BotAI, text: str, name: str) -> bool:
 
 
 @method
-def CreatePlayerbotFactory(world: World, bot: Player, level: U32, quality: U32 = 0) -> Factory:
-    return Factory(bot, level, quality)
+def CreatePlayerbotFactory(
+    world: World, bot: Player, level: U32, quality: U32 = 0, score_limit: U32 = 0
+) -> Factory:
+    return Factory(bot, level, quality, score_limit)
 
 
 def _bind_step(name: str, step: Any) -> None:
@@ -249,7 +251,7 @@ for _name, _step in {
     _bind_step(_name, _step)
 
 
-@named("InitPetTalents", "InitGlyphs", "InitConsumables", "ApplyEnchantAndGems", "InitReputation")
+@named("InitPetTalents", "InitConsumables", "InitReputation")
 def _finishing_touch(maker: Factory) -> None:
     """What these give has no counterpart here."""
 

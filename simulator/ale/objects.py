@@ -130,8 +130,8 @@ getters(
     GetLeaderGUID=lambda group: Uint64(group.members[0]),
     IsFull=lambda group: group.full,
     IsRaidGroup=lambda group: group.raid,
-    IsBGGroup=lambda group: False,
-    IsLFGGroup=lambda group: False,
+    IsBGGroup=lambda group: group.kind == "battle",
+    IsLFGGroup=lambda group: group.kind == "finder",
 )
 
 

@@ -3,11 +3,11 @@
 from math import cos, sin
 from typing import Any
 
-from simulator import chat, combat, inventory, lifecycle, persistence, social, templates
+from simulator import chat, combat, instances, inventory, lifecycle, persistence, social, templates
 from simulator.ale.globals_ import TEAMS
 from simulator.ale.objects import item_guid
 from simulator.entities import BODY, Group, Item, Player, Skill
-from simulator.gamedata import INSTANCES, MAX_LEVEL, SKILL_SPELLS, Point
+from simulator.gamedata import INSTANCES, MAX_LEVEL, RIDING, SKILL_SPELLS, Point
 from simulator.scripting.binding import (
     I32,
     U8,
@@ -55,7 +55,6 @@ getters(
     GetGuildRank=lambda player: player.guild.ranks[player.guid] if player.guild else 0,
     InBattleground=_in_battleground,
     InArena=lambda player: False,
-    InBattlegroundQueue=lambda player: False,
     IsFlying=lambda player: False,
     IsFalling=lambda player: False,
     IsMoving=lambda player: player.on_flight,
@@ -67,7 +66,8 @@ _COMBAT_REACH = 1.5
 
 @method
 def Teleport(player: Player, map_id: U32, x: float, y: float, z: float, o: float) -> bool:
-    return lifecycle.teleport(player, Point(map_id, x, y, z, o))
+    allowed = instances.may_enter(player, map_id)
+    return allowed and lifecycle.teleport(player, Point(map_id, x, y, z, o))
 
 
 @method
@@ -80,7 +80,7 @@ def GetRelativePoint(player: Player, distance: float, angle: float) -> tuple[flo
 
 @method
 def SaveToDB(player: Player) -> None:
-    persistence.save(player)
+    persistence.save(player, stamped=True)
 
 
 @method
@@ -173,6 +173,14 @@ def LearnSpell(player: Player, spell: U32) -> None:
 
 @method
 def RemoveSpell(player: Player, spell: U32) -> None:
+    """A rank takes the higher ones with it, and sets its skill back to the start of the last."""
+    if spell in player.spells and spell in SKILL_SPELLS:
+        skill, limit = SKILL_SPELLS[spell]
+        ranks = {each: top for each, (id_, top) in SKILL_SPELLS.items() if id_ == skill}
+        player.spells -= {each for each, top in ranks.items() if top > limit}
+        player.skills.pop(skill, None)
+        if lower := max((top for top in ranks.values() if top < limit), default=0):
+            player.skills[skill] = Skill(lower if skill == RIDING else 1, lower)
     player.spells.discard(spell)
 
 

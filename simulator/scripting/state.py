@@ -155,7 +155,7 @@ class State:
         if kind is list:
             return self._table([self._to_lua(item) for item in value])
         if kind is dict:
-            return self._table(value)
+            return self._table({key: self._to_lua(item) for key, item in value.items()})
         if isinstance(value, Uint64):
             return self._wide(_lua_name(kind), b"%d" % value.value)
         if callable(value):

@@ -14,6 +14,8 @@ GRANT SELECT ON `acore_characters`.guild_member TO `realmctl_reader`@`%`;
 GRANT SELECT ON `acore_characters`.profanity_name TO `realmctl_reader`@`%`;
 GRANT SELECT, CREATE ON `acore_characters`.realmctl_accounts TO `realmctl_reader`@`%`;
 REVOKE CREATE ON `acore_characters`.realmctl_accounts FROM `realmctl_reader`@`%`;
+GRANT SELECT, CREATE ON `acore_characters`.realmctl_backups TO `realmctl_reader`@`%`;
+REVOKE CREATE ON `acore_characters`.realmctl_backups FROM `realmctl_reader`@`%`;
 GRANT SELECT, CREATE ON `acore_characters`.realmctl_bots TO `realmctl_reader`@`%`;
 REVOKE CREATE ON `acore_characters`.realmctl_bots FROM `realmctl_reader`@`%`;
 GRANT SELECT, CREATE ON `acore_characters`.realmctl_days TO `realmctl_reader`@`%`;

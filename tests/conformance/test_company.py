@@ -67,7 +67,8 @@ def test_a_bot_follows_a_humans_group_and_goes_back_to_its_conduct_afterwards(re
     bot.run("p:RemoveFromGroup()")
     realm.until(lambda: not bot.event("group")["joined"])
     assert bot.event("group")["who"][FLAGS] == 1
-    assert bot.strategies() & {"follow", "stay"} == {"stay"}
+    # Playerbots resets the strategies once more when the bot reads that it has left.
+    realm.until(lambda: bot.strategies() & {"follow", "stay"} == {"stay"}, within=5)
     assert bot.get("ai:GetMaster()") is None
 
     human.leave_group()

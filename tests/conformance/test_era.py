@@ -27,7 +27,7 @@ def outfit_for_classic(bot):
 
 @covers("RemoveSpell")
 def test_a_classic_bot_rides_when_it_did_then_and_masters_no_profession(realm):
-    young, old = (realm.bot(class_id=PALADIN, level=level) for level in (30, 60))
+    young, old = realm.bot(class_id=PALADIN, level=30), realm.bot(level=60)
     outfit_for_classic(young)
     build = outfit_for_classic(old)
     assert young.get(SKILL, RIDING_SKILL) == [0, 0]

@@ -29,9 +29,9 @@ def test_every_subscription(stage):
     about_zaku = [
         (lambda: server.say("Zaku", "Hail"), "chat", {"text": "Hail", "near": [bot["guid"]]}),
         (
-            lambda: server.whisper("Zaku", "Faraway", "Hi"),
+            lambda: server.whisper("Zaku", "Faraway", "who's there"),
             "whisper",
-            {"text": "Hi", "to": far["name"]},
+            {"text": "who's there", "to": far["name"]},
         ),
         (lambda: server.give_xp("Zaku", 400), "level", {"old": 1}),
         (lambda: server.achieve("Zaku", 6), "achievement", {"id": 6}),

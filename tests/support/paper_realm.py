@@ -5,6 +5,7 @@ import copy
 from reconciler.model import actions as a
 from reconciler.model.in_flight import InFlight
 from reconciler.model.inventory import FIRST_LOGIN, Applied, Bot, Inventory, ordinal_of
+from reconciler.model.pool_memory import PoolMemory
 from reconciler.model.world import (
     BOT,
     PAUSED,
@@ -25,6 +26,7 @@ class PaperRealm:
         self.now, self.run = 1_800_000_000, 1
         self.bots, self.characters, self.players = {}, {}, {}
         self.ordinals, self.zones = {}, {}
+        self.pool_memory, self.game_events = PoolMemory(), frozenset()
         self.protected, self.approvals, self.applied = frozenset(), frozenset(), None
 
     def copy(self):
@@ -35,7 +37,8 @@ class PaperRealm:
 
     def plan(self, desired):
         observed = Observed(
-            Roster(self.characters, run=self.run), Live(self.players, self.protected)
+            Roster(self.characters, run=self.run),
+            Live(self.players, self.protected, game_events=self.game_events),
         )
         inventory = Inventory(
             self.bots,
@@ -43,6 +46,7 @@ class PaperRealm:
             applied=self.applied,
             zones=self.zones,
             approvals=self.approvals,
+            pool_memory=self.pool_memory,
         )
         return plan(desired, observed, inventory, InFlight(), self.now)
 
@@ -86,6 +90,7 @@ class PaperRealm:
     def carry_out(self, desired, plan):
         for action in (*plan.routine, *plan.actions):
             self._do(desired, action, self.bots.get(action.key))
+        self.pool_memory = plan.pool_memory or self.pool_memory
         if not (plan.hold or plan.stall):
             self.applied = Applied(desired.digest, desired.realm_json)
 
@@ -116,7 +121,9 @@ class PaperRealm:
                 self.bots[bot.key] = bot._replace(owed=frozenset())
             case a.Pause():
                 player = self.players[bot.guid]
-                self.players[bot.guid] = player._replace(flags=player.flags ^ PAUSED)
+                flags = player.flags & ~PAUSED | PAUSED * action.paused
+                self.players[bot.guid] = player._replace(flags=flags)
+                self.bots[bot.key] = bot._replace(paused=action.paused)
             case a.Protect():
                 self.protected = frozenset(action.names)
             case a.EditZone():

@@ -52,6 +52,7 @@ end
 
 function bots.require_free_of_humans(entry)
     if entry.with_human then refuse("busy", "%s is grouped with a human", entry.name) end
+    if entry.enlisted then refuse("busy", "%s serves a human's queue", entry.name) end
 end
 
 function bots.occupation(entry, player)

@@ -3,6 +3,7 @@
 local files = require("base.files")
 local refuse = require("base.refusals").refuse
 local text = require("base.text")
+local names = require("game.names")
 local BOOT = require("version").BOOT
 local runner = require("wire.runner")
 
@@ -31,7 +32,7 @@ function dumps.remove_all()
 end
 
 -- Returns the path of a file that lasts until the command has read it.
-function dumps.write(name, dump)
+local function write(name, dump)
     local key = text.fold(name)
     if paths[key] then refuse("present", "%s is being created already", name) end
     local path = dump_path()
@@ -40,6 +41,18 @@ function dumps.write(name, dump)
     paths[key] = path
     runner.after(KEEP_DUMP_MS, function() remove_dump(key) end)
     return path
+end
+
+-- A restore's steps are sent to whichever boot asks, and hold only for the one that was seen.
+function dumps.require_boot(op)
+    if op.boot ~= nil and op.boot ~= BOOT then refuse("expired", "it was for an earlier boot") end
+end
+
+function dumps.load(op, dump)
+    if names.is_refused(op.name) then
+        refuse("forbidden", "the server reserves the name %s", op.name)
+    end
+    RunCommand(format("pdump load %s %s %s", write(op.name, dump), op.account, op.name))
 end
 
 return dumps

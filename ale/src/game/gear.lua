@@ -1,5 +1,6 @@
 -- Gear up to an item level, and what goes with it: enchants, gems, glyphs and attunements.
 
+local refuse = require("base.refusals").refuse
 local settings = require("base.settings")
 local set_of = require("base.tables").set_of
 local kit = require("game.kit")
@@ -77,6 +78,14 @@ local function attune(player, maker, fixed_level)
     player:SetPlayerFlag(NO_XP_GAIN)
     maker:InitAttunementQuests()
     if not fixed_level then player:RemovePlayerFlag(NO_XP_GAIN) end
+end
+
+-- Before anything is changed, or each new try would dress it again.
+function gear.require_calls(player, wanted)
+    if wanted.extras and not factory(player, wanted).InitAttunementQuests then
+        refuse("unsupported", "this build has no calls for enchants, glyphs or attunements; "
+            .. "run `realmctl module install`, and build the worldserver again")
+    end
 end
 
 -- Returns whether any was wanted.

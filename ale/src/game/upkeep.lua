@@ -4,6 +4,8 @@
 local Queue = require("base.queue")
 local round = require("base.round")
 local conduct = require("game.conduct")
+local era = require("game.era")
+local gear = require("game.gear")
 local training = require("game.training")
 local world = require("game.world")
 
@@ -57,11 +59,14 @@ end
 
 local function grow(entry, player, factory)
     spend_talent_points(entry, player, factory)
-    training.raise_class_skills(player, factory)
-    training.visit_trainers(player, factory)
+    local limits = entry.conduct.upkeep.era
+    era.hold_at_cap(entry, player, limits)
+    era.raise_class_skills(player, factory, limits)
+    era.visit_trainers(player, factory, limits)
     -- Only a clearly better item takes the place of one, which goes to the bags.
-    factory:InitEquipment(true, false)
-    factory:InitMounts()
+    gear.dress(player, entry.conduct.upkeep, function(maker) maker:InitEquipment(true, false) end)
+    gear.add_extras(player, entry.conduct.upkeep)
+    era.teach_mounts(player, factory, limits)
     factory:InitFood()
     factory:InitPetTalents()
     upkeep.restock(player, factory)
@@ -85,7 +90,9 @@ end
 
 local restock_round = round.new(present, RESTOCK_MS, 1, function(entry)
     local player, factory = at_leisure(entry)
-    if player then upkeep.restock(player, factory) end
+    if not player then return end
+    era.hold_at_cap(entry, player, entry.conduct.upkeep.era)
+    upkeep.restock(player, factory)
 end)
 
 function upkeep.work(tick_ms)

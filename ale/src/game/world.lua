@@ -90,6 +90,7 @@ local function flags(entry)
         + (entry.with_human and 32 or 0)
         + (entry.conduct and entry.conduct.intent == "paused" and 64 or 0)
         + (entry.in_transit and 128 or 0)
+        + (entry.serving and 256 or 0)
         + (entry.party and 1024 or 0)
         + (entry.team and 4096 or 0)
 end

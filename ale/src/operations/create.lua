@@ -1,12 +1,8 @@
 -- Creates a character from a dump.
 
-local refusals = require("base.refusals")
+local expect = require("base.refusals").expect
 local text = require("base.text")
 local dumps = require("game.dumps")
-local names = require("game.names")
-
-local expect, refuse = refusals.expect, refusals.refuse
-local format = string.format
 
 local operation = { lasting = true }
 
@@ -39,11 +35,7 @@ function operation.run(op)
     local dump = type(op.dump) == "string" and #op.dump <= MAX_DUMP_BYTES
         and op.dump:gsub("\r?\n$", "")
     expect(dump and is_whole_insert(dump), "`dump` is one whole INSERT INTO `characters` line")
-    if names.is_refused(op.name) then
-        refuse("forbidden", "the server reserves the name %s", op.name)
-    end
-    local path = dumps.write(op.name, dump)
-    RunCommand(format("pdump load %s %s %s", path, op.account, op.name))
+    dumps.load(op, dump)
 end
 
 return operation

@@ -3,6 +3,7 @@
 local refuse = require("base.refusals").refuse
 local text = require("base.text")
 local bots = require("game.bots")
+local dumps = require("game.dumps")
 local logins = require("game.logins")
 local world = require("game.world")
 
@@ -12,6 +13,7 @@ local format = string.format
 local operation = { lasting = true }
 
 function operation.run(op)
+    dumps.require_boot(op)
     local target = bots.target(op)
     local guid = target.guid
     if protected[text.fold(target.name)] then

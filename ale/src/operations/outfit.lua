@@ -192,6 +192,7 @@ function operation.run(op)
         bots.require_free_of_humans(entry)
         -- The dead can't put anything on.
         if job.apply.repair or entry.dead then bots.require_idle(entry, player) end
+        gear.require_calls(player, op.build)
         entry.tried = entry.tried or {}
         for _, step in ipairs(STEPS) do
             job.changed[step[1]] = step[2](job)

@@ -6,6 +6,7 @@ local keys_of = require("base.tables").keys_of
 local armor = require("game.armor")
 local handover = require("handover")
 local hooks = require("operations.hooks")
+local queues = require("queues.watch")
 local SCRIPT_VERSION = require("version").SCRIPT_VERSION
 local link = require("wire.link")
 local runner = require("wire.runner")
@@ -23,7 +24,8 @@ function hello.encode()
         uptime_s = floor(GetCurrTime() / 1000), poll_ms = link.poll_ms, ops = kinds,
         playerbots = settings.has_playerbots(), armor = armor.works, raw = settings.allows_raw(),
         protected = armor.names, always_protected = armor.always, hooks = hooks.subscribed(),
-        remembers = handover.boots,
+        remembers = handover.boots, game_events = GetActiveGameEvents(),
+        queues = queues.view,
         module = (settings.module()), bot_calls = (settings.bot_calls()),
         http = settings.module() and "mod-realmctl" or "mod-ale",
     })

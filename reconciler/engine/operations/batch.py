@@ -24,7 +24,7 @@ class Batch:
         ledger: Ledger,
         live: LiveView,
     ) -> None:
-        self.desired, self.now, self.bots = desired, now, ledger.bots
+        self.desired, self.now, self.bots = desired.at(now), now, ledger.bots
         self._ledger, self._live = ledger, live
         self._keys = [key for action in actions for key in action.subjects]
         guids = {self.bots[key].guid for key in self._keys if key in self.bots}

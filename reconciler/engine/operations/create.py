@@ -59,7 +59,7 @@ class CreateHandler(Handler[Create]):
             run=self.reservations.run,
             replaces=action.replaces if isinstance(action, Rotate) else None,
         )
-        profile = make_profile(blueprint, desired.written(bot), desired.catalog)
+        profile = make_profile(blueprint, desired.written(bot), desired.catalog, desired.era)
         try:
             values = self._columns(bot, profile, batch)
             dump = self.reservations.dump_format.line(values, reserved.created)
@@ -116,7 +116,9 @@ class CreateHandler(Handler[Create]):
         ledger.put_bot(bot)
         ledger.put_day(bot.key, None)
         ledger.changes.profiles[bot.key] = profile.to_json()
-        if bot.pool and ordinal_of(bot.key) > ledger.inventory.ordinals.get(bot.pool, 0):
-            ordinals = {**ledger.inventory.ordinals, bot.pool: ordinal_of(bot.key)}
+        # Bots that are made for queues are numbered apart from their pool's.
+        series = bot.key.partition("#")[0]
+        if bot.pool and ordinal_of(bot.key) > ledger.inventory.ordinals.get(series, 0):
+            ordinals = {**ledger.inventory.ordinals, series: ordinal_of(bot.key)}
             ledger.revise(ordinals=ordinals)
             ledger.set_state(state.ORDINALS, ordinals)

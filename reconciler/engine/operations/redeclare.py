@@ -29,4 +29,6 @@ class RedeclareHandler(Handler[Redeclare]):
         if revised != profile:
             self.ledger.put_day(bot.key, None)
             self.live.revise_duty(bot.guid or 0, doing=None)
+            # A paused bot gets no routine work, so only pausing it again renews its conduct.
+            self.ledger.note_paused(bot.key, paused=False)
         return Stored()

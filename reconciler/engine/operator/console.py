@@ -53,7 +53,7 @@ class Console:
                 engine.reload_asked.set()
                 return "The realm's files are read again. `realmctl status` shows what comes of it."
             case ["profile" | "day" as what, name]:
-                actual, desired = view.actual, view.desired
+                actual, desired = view.actual, view.in_force
                 if not (actual and desired):
                     return "No realm is in force yet. `realmctl status` says why."
                 bot, catalog = explain.our_bot(actual, name), desired.catalog

@@ -42,7 +42,7 @@ class Incidents:
     def notice(self, session: Session, events: Sequence[Json]) -> None:
         leaving = []
         for event in events:
-            if event["kind"] == "shutdown":
+            if event["kind"] == "shutdown" or event.get("after_shutdown"):
                 self._shut_down = True
             elif event["kind"] == "protected_died":
                 name = event["who"][2]

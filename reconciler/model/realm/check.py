@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails
 
 from reconciler.model.realm.document import VERSION, Realm
 from reconciler.model.realm.rules import SHAPE_FIELDS, Finding, KeyPath, broken_rules
+from reconciler.model.realm.team_rules import broken_team_rules
 from reconciler.model.realm.values import Section
 from reconciler.model.realm.words import ZONE, Refusal, quoted, suggest
 
@@ -44,7 +45,7 @@ def check(data: dict[str, Any]) -> tuple[Realm | None, list[Finding]]:
     realm, findings = _validate(data)
     if realm is None:
         return None, [*findings, *_errors_behind(_copy(data), findings)]
-    findings = list(broken_rules(realm))
+    findings = [*broken_rules(realm), *broken_team_rules(realm)]
     return (realm if all(finding.warning for finding in findings) else None), findings
 
 

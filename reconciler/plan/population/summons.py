@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence, Set
 
 from reconciler.model.actions import Action, Create, Login, Logout, Outfit, Redeclare
 from reconciler.model.inventory import Inventory
-from reconciler.model.team_actions import Dismiss, Summon
+from reconciler.model.team_actions import AnswerCall, Dismiss, Summon
 from reconciler.model.teams import Answers, TeamId
 from reconciler.model.world import BOT, SUMMONED, WITH_HUMAN
 from reconciler.plan.builder import PlanBuilder
@@ -41,6 +41,7 @@ class Call:
             for key in [key for key in names if key not in leaving]:
                 self._dismiss(key, names[key])
             return
+        self._hurry(names)
         # It is dressed first, since nothing is changed of a bot in a human's group.
         unready = {step.key for step in steps if self._comes_first(step)}
         for place, (key, name) in enumerate(names.items()):
@@ -74,6 +75,13 @@ class Call:
             )
         else:
             self.left_out[name] = _STAYS_OFFLINE.format(name)
+
+    def _hurry(self, names: Mapping[str, str]) -> None:
+        """Their logins don't wait for the loader's pace."""
+        actions, called = self._builder.actions, self.wanted_online(list(names))
+        for place, step in enumerate(actions):
+            if isinstance(step, Login) and step.key in called:
+                actions[place] = AnswerCall(step.key, step.name, step.pool, step.reason)
 
     def _comes_first(self, step: Action) -> bool:
         if isinstance(step, Outfit):

@@ -11,7 +11,7 @@ from reconciler.plan.census import Census
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.population.attendance import IN_THE_WORLD
 from reconciler.plan.safety.guards import Judgement
-from reconciler.plan.safety.holding import applied_state, while_held
+from reconciler.plan.safety.holding import applied_beside, while_held
 from reconciler.plan.safety.losses import losing_levels
 
 #: Plans a realm, leaving the identities of those names as they are.
@@ -28,7 +28,7 @@ def pass_guards(desired: DesiredState, inventory: Inventory, id_: str, build: Bu
     proposed, applied = build(desired, frozenset()), inventory.applied
     if (applied and applied.digest == desired.digest) or id_ in inventory.approvals:
         return Passage(proposed)
-    before = applied_state(applied)
+    before = applied_beside(applied, desired)
     judgement = Judgement(
         proposed,
         before if applied else None,
@@ -51,7 +51,7 @@ def pass_guards(desired: DesiredState, inventory: Inventory, id_: str, build: Bu
 
 def _withheld(desired: DesiredState, applied: Applied | None, census: Census) -> frozenset[str]:
     """The applied realm says nothing of these characters, so they stay as they are."""
-    before = applied_state(applied)
+    before = applied_beside(applied, desired)
     unspoken = {bot.key for bot in census.pools[None] if bot.key not in before.identities}
     added = unspoken & desired.identities.keys()
     welcome = {key for key in added if desired.identities[key].state in IN_THE_WORLD}

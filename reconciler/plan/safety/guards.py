@@ -16,7 +16,7 @@ from reconciler.model.world import BOT
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.safety import losses
-from reconciler.plan.safety.holding import applied_state
+from reconciler.plan.safety.holding import applied_beside, applied_state
 from reconciler.plan.safety.presence import GUARDED_FROM, Loss, keeps_all, online_now, worst_loss
 
 __all__ = ["GUARDED_FROM", "QUIET_S", "Judgement", "breaches", "short_id"]
@@ -60,12 +60,13 @@ class Judgement:
     def remembered(self, applied: Applied | None) -> Recent:
         """What the next change is added to. Of two realms, one that has all of the other's does."""
         recent, builder = self._recent, self._proposed
-        realms = list(recent.realms)
-        if applied and not any(keeps_all(self._old, applied_state(r), builder) for r in realms):
-            realms.append(applied)
+        old, new = self._old, self._new
+        realms = {each: applied_beside(each, new) for each in recent.realms}
+        if applied and not any(keeps_all(old, earlier, builder) for earlier in realms.values()):
+            realms[applied] = old
         return Recent(
             builder.now,
-            tuple(r for r in realms if not keeps_all(applied_state(r), self._new, builder)),
+            tuple(each for each, earlier in realms.items() if not keeps_all(earlier, new, builder)),
             recent.deleted | self._deleted,
             recent.irreversible | self._irreversible,
             recent.rotated + self._rotated,
@@ -98,7 +99,7 @@ class Judgement:
             yield "", Loss(leaving.total(), max(online, due))
         if declared.bots or leaving:
             for earlier in self._recent.realms:
-                yield _TOGETHER, worst_loss(applied_state(earlier), proposed)
+                yield _TOGETHER, worst_loss(applied_beside(earlier, self._new), proposed)
 
     def _too_many_deletes(self) -> Iterator[str]:
         limit, own = self._new.realm.guards.max_deletes, self._deleted

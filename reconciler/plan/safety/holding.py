@@ -5,6 +5,7 @@ and only what the change adds goes ahead. Otherwise it would do harm while it wa
 it would count as a second edit.
 """
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -73,6 +74,20 @@ def applied_state(applied: Applied | None) -> DesiredState:
     return DesiredState.of_applied(applied, Revision(applied.digest))
 
 
+@lru_cache(maxsize=4)
+def applied_beside(applied: Applied | None, proposed: DesiredState) -> DesiredState:
+    """As `applied_state`. Only edited identities are read anew, and the others are shared."""
+    if applied is None or not proposed.realm.identities:
+        return applied_state(applied)
+    whole, known = json.loads(applied.realm_json), json.loads(proposed.realm_json)["identities"]
+    written = whole.get("identities", {})
+    whole["identities"] = {name: each for name, each in written.items() if each != known.get(name)}
+    realm = Realm.from_json(json.dumps(whole))
+    checked = {**proposed.realm.identities, **realm.identities}
+    realm = realm.model_copy(update={"identities": {name: checked[name] for name in written}})
+    return DesiredState(Artifact(realm, Revision(applied.digest)))
+
+
 # No argument ever changes.
 @lru_cache(maxsize=4)
 def while_held(
@@ -89,7 +104,7 @@ def while_held(
         loader = new.loader.model_copy(update={"surplus": Surplus.KEEP})
         realm = new.model_copy(update={"rotation": _NO_ROTATION, "loader": loader})
     else:
-        old = applied_state(applied).realm
+        old = applied_beside(applied, proposed).realm
         merged = {k: merge(getattr(old, k), getattr(new, k)) for k, merge in GOES_AHEAD.items()}
         realm = old.model_copy(update=merged)
     return DesiredState(replace(proposed.artifact, realm=realm))

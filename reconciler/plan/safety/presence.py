@@ -64,7 +64,13 @@ class _Shift(NamedTuple):
         return max(had - self.new.at(moment, empty), math.ceil(had * self.barred - 1e-9))
 
 
-_NOBODY = _Head(0)
+class _Cast(NamedTuple):
+    #: The identities that have no schedule.
+    always: frozenset[str]
+    heads: Mapping[str, _Head]
+
+
+_NOBODY, _ALWAYS = _Head(0), _Head(1)
 
 
 def worst_loss(old: DesiredState, proposed: PlanBuilder) -> Loss:
@@ -79,8 +85,8 @@ def keeps_all(old: DesiredState, new: DesiredState, builder: PlanBuilder) -> boo
 
 
 def online_now(builder: PlanBuilder) -> int:
-    heads = Counter(_heads(builder.desired, draining=True).values())
-    return sum(n * head.at(builder.moment, False) for head, n in heads.items())
+    always, heads = _cast(builder.desired)
+    return len(always) + sum(head.at(builder.moment, False) for head in heads.values())
 
 
 def _today(builder: PlanBuilder) -> date:
@@ -94,39 +100,50 @@ def _drains(desired: DesiredState) -> bool:
 def _shifts(
     old: DesiredState, new: DesiredState, builder: PlanBuilder, *, literally: bool
 ) -> frozenset[tuple[_Shift, int]]:
-    """With how many are alike, so that 10,000 identities cost no more than one."""
-    before, after = _heads(old, draining=literally or _drains(old)), _heads(new, draining=True)
-    if not (literally or _drains(new)):
-        after |= {pool: before[pool] for pool in new.pools}
-    barred = _barred(old, new, builder)
-    shifts = (
-        _Shift(head, after.get(group, _NOBODY), barred.get(group, 0))
-        for group, head in before.items()
+    """With how many are alike, so that 10,000 identities cost little more than one."""
+    before, after = _cast(old), _cast(new)
+    if not (literally or _drains(old)):
+        # Where nobody is drained, whoever came for the busiest hour stays.
+        peaks = {str(pool): _Head(before.heads[pool].peak) for pool in old.pools}
+        before = before._replace(heads={**before.heads, **peaks})
+    kept = (
+        {} if literally or _drains(new) else {str(pool): before.heads[pool] for pool in new.pools}
     )
-    return frozenset(Counter(shifts).items())
+    heads, barred = {**after.heads, **kept}, _barred(old, new, builder)
+    touched = (before.always - after.always) | (before.always & barred.keys())
+    shifts = Counter(
+        _Shift(
+            head, _ALWAYS if key in after.always else heads.get(key, _NOBODY), barred.get(key, 0)
+        )
+        for key, head in {**before.heads, **dict.fromkeys(touched, _ALWAYS)}.items()
+    )
+    shifts[_Shift(_ALWAYS, _ALWAYS)] += len(before.always) - len(touched)
+    return frozenset(shifts.items())
 
 
-def _heads(desired: DesiredState, *, draining: bool) -> dict[str, _Head]:
-    heads: dict[str, _Head] = {
-        pool_id: _pool_head(pool, draining) for pool_id, pool in desired.pools.items()
-    }
+@lru_cache(maxsize=4)
+def _cast(desired: DesiredState) -> _Cast:
+    realm, always = desired.realm, set()
+    heads: dict[str, _Head] = {key: _pool_head(pool) for key, pool in desired.pools.items()}
     for name, identity in desired.identities.items():
-        if identity.state in IN_THE_WORLD:
-            heads[name] = _attending(1, windows_of(desired.realm, name, identity))
-    for name, team in desired.realm.teams.items():
+        if identity.state not in IN_THE_WORLD:
+            continue
+        if (windows := windows_of(realm, name, identity)) is None:
+            always.add(name)
+        else:
+            heads[name] = _attending(1, windows)
+    for name, team in realm.teams.items():
         heads[TeamId.of(name)] = _attending(team.generated, team.schedule)
-    return heads
+    return _Cast(frozenset(always), heads)
 
 
 def _attending(count: int, windows: Sequence[When] | None) -> _Head:
     return _Head(count) if windows is None else _Head(0, tuple((when, count) for when in windows))
 
 
-def _pool_head(pool: Pool, draining: bool) -> _Head:
+def _pool_head(pool: Pool) -> _Head:
     windows = tuple((window, window.target) for window in pool.schedule)
-    head = _Head(pool.target, windows, pool.when_empty.target if pool.when_empty else None)
-    # Where nobody is drained, whoever came for the busiest hour stays.
-    return head if draining else _Head(head.peak)
+    return _Head(pool.target, windows, pool.when_empty.target if pool.when_empty else None)
 
 
 def _barred(old: DesiredState, new: DesiredState, builder: PlanBuilder) -> Mapping[str, float]:

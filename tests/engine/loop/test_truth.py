@@ -89,8 +89,10 @@ def test_with_no_service_the_rows_are_believed_while_the_uptime_is_kept(rig):
 def test_an_outage_or_a_crash_is_told_once_and_again_when_over(rig, stop, down_s, journal, told):
     notices = notices_of(rig)
     rig.apply(PAIR)
-    rig.until(lambda: not rig.transport.outstanding)
+    # Even the goodbye of one that shuts down is lost.
+    rig.transport.handler = lambda _: None
     getattr(rig.world, stop)()
+    rig.transport.handler = rig.answer
     rig.run(down_s, 2)
     rig.world.start()
     rig.run(2)
