@@ -7,7 +7,7 @@ Docker can't be written. It also writes empty text as NULL, which some columns r
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from sqlalchemy import Connection, column, inspect, literal_column, select, table
+from sqlalchemy import Connection, column, inspect, select, table, text
 
 from reconciler.database import Database
 from reconciler.model.journal import Json
@@ -67,10 +67,8 @@ def saved_at(characters: Database, guid: int) -> int:
 
 
 def _rows(db: Connection, name: str, by: str, ids: Collection[object]) -> list[Json]:
-    query = select(literal_column("*")).select_from(table(name)).where(column(by).in_(ids))
-    return [
-        {key: _as_json(value) for key, value in row.items()} for row in db.execute(query).mappings()
-    ]
+    rows = db.execute(select(text("*")).select_from(table(name)).where(column(by).in_(ids)))
+    return [{key: _as_json(value) for key, value in row.items()} for row in rows.mappings()]
 
 
 def _as_json(value: object) -> object:

@@ -6,8 +6,8 @@ from typing import ClassVar, NamedTuple
 
 from reconciler.model.blueprint import Blueprint
 from reconciler.model.day import Slot
+from reconciler.model.hooks import Hook
 from reconciler.model.teams import AnyPool
-from reconciler.model.world import Hook
 
 
 class Change(NamedTuple):

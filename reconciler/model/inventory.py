@@ -7,11 +7,12 @@ from typing import NamedTuple
 from reconciler.model.blueprint import Blueprint
 from reconciler.model.catalog import RACES, Faction
 from reconciler.model.day import Day
+from reconciler.model.hooks import Hook
 from reconciler.model.parties import Party
 from reconciler.model.pool_memory import PoolMemory
-from reconciler.model.teams import Answers, AnyPool, Summons
 from reconciler.model.restoration import Restoration
-from reconciler.model.world import Character, Hook
+from reconciler.model.teams import Answers, AnyPool, Summons
+from reconciler.model.world import Character
 
 #: The parts of `outfit` that a new character is owed at its first login.
 FIRST_LOGIN = frozenset({"level", "spec", "gear", "basics"})

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from sys import intern
 from typing import Any, NamedTuple
 
+from reconciler.model.hooks import Hook
 from reconciler.model.queues import QueueView
 from reconciler.model.sighting import Unseen
 
@@ -20,8 +21,6 @@ PAUSED = 64
 SERVING = 256
 IN_PARTY = 1024
 SUMMONED = 4096
-
-Hook = tuple[str, int]
 
 
 class Character(NamedTuple):

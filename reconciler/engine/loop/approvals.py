@@ -26,5 +26,6 @@ class Approvals:
             or id_ in self._in_play
             or now - since > AWAITS_ITS_CHANGE_S
         }
-        self._proposal, self._in_play = proposal, {*in_play, plan.stall and plan.stall.id}
+        self._proposal = proposal
+        self._in_play = {*in_play, plan.stall.id if plan.stall else None}
         return dead

@@ -4,8 +4,8 @@ import json
 
 from reconciler.engine.loop.session import Session
 from reconciler.engine.operations.base import Timing, Verdict
+from reconciler.model.hooks import Hook
 from reconciler.model.journal import Entry, Json, Operation, State
-from reconciler.model.world import Hook
 from reconciler.store import state
 
 #: The key of each of the lane's operations starts with this.

@@ -21,9 +21,9 @@ from reconciler.engine.operator.record import operation_json
 from reconciler.engine.operator.requests import Command, HookChange, Raw, Request
 from reconciler.engine.operator.soap import SoapOutcome, run_by_soap
 from reconciler.model.errors import RealmctlError
+from reconciler.model.hooks import Hook
 from reconciler.model.journal import Entry, Json, Operation, State
 from reconciler.model.realm.words import Refusal, parse_hook
-from reconciler.model.world import Hook
 from reconciler.plan.desired import DesiredState
 from reconciler.store import reads
 

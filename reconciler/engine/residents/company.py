@@ -106,19 +106,23 @@ class Company:
             case "repop" if who.guid in self._fallen:
                 self._released.add(who.guid)
             case "resurrect":
-                if self._fallen.pop(who.guid, None) and who.guid not in self._released:
+                if self._no_longer_fallen(who) and who.guid not in self._released:
                     _mark(turn, "raised", [who, *_living_humans(party)], when)
             case "kicked":
-                was_dead = who.flags & DEAD and self._fallen.pop(who.guid, None)
+                was_dead = who.flags & DEAD and self._no_longer_fallen(who)
                 kind = "left_dead" if was_dead else "kicked"
                 _mark(turn, kind, [who, player_in(event["to"])], when)
             case "group" if is_human and not event.get("joined"):
                 self._resent_leaving(turn, who, [*map(player_in, event.get("with", ()))], when)
 
+    def _no_longer_fallen(self, bot: Player) -> bool:
+        """False if it was not known to be."""
+        return self._fallen.pop(bot.guid, None) is not None
+
     def _resent_leaving(self, turn: _Turn, human: Player, left: list[Player], when: When) -> None:
         # Someone who logs out may only have lost the connection.
         if human.guid in turn.session.live.players and not human.flags & DEAD:
-            dead = [p for p in left if p.flags & DEAD and self._fallen.pop(p.guid, None)]
+            dead = [p for p in left if p.flags & DEAD and self._no_longer_fallen(p)]
             _mark(turn, "left_dead", [human, *dead], when)
 
     def _resent_waiting(self, turn: _Turn) -> None:

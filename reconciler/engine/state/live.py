@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from reconciler.engine.transport.link import GAP
+from reconciler.model.hooks import Hook
 from reconciler.model.in_flight import Duty
 from reconciler.model.journal import Json
 from reconciler.model.names import canonical
 from reconciler.model.queues import QueueView
-from reconciler.model.world import BOT, IN_INSTANCE, Hook, Live, Player, Visit
+from reconciler.model.world import BOT, IN_INSTANCE, Live, Player, Visit
 
 
 class Hello(NamedTuple):
@@ -90,7 +91,7 @@ class LiveView:
             self.duties[guid] = self.duties.get(guid, Duty())._replace(**fields)
 
     def shift_times(self, by: float) -> None:
-        """The machine's clock was set. A duty's times are the fields that end in `at` or `until`."""
+        """The machine's clock was set. A duty's times are its fields ending in `at` or `until`."""
         times = [name for name in Duty._fields if name.endswith(("_at", "_until"))]
         for guid, duty in self.duties.items():
             self.revise_duty(guid, **{n: at + by for n in times if (at := getattr(duty, n))})

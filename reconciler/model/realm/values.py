@@ -23,6 +23,7 @@ from pydantic import (
 )
 
 from reconciler.model.catalog import MAX_LEVEL, Levels
+from reconciler.model.hooks import Hook
 from reconciler.model.names import MAX_LENGTH, MIN_LENGTH, canonical, name_problem
 from reconciler.model.realm.words import (
     CLASS,
@@ -37,7 +38,6 @@ from reconciler.model.realm.words import (
     same_keys,
     suggest,
 )
-from reconciler.model.world import Hook
 
 K = TypeVar("K")
 V = TypeVar("V")

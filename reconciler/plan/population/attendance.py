@@ -40,8 +40,10 @@ def generated_online(team: Team, moment: Moment) -> int:
 
 
 def all_windows(realm: Realm) -> Iterator[When]:
-    for each in (*realm.identities.values(), *realm.teams.values()):
-        yield from each.schedule or ()
+    for identity in realm.identities.values():
+        yield from identity.schedule or ()
+    for team in realm.teams.values():
+        yield from team.schedule or ()
 
 
 def benched_by_edit(before: Realm, after: Realm, team: str) -> int:

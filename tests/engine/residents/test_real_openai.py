@@ -1,4 +1,4 @@
-"""Against a real server. Opt in with REALMCTL_TEST_OPENAI="URL [MODEL]", and pass -s for figures."""
+"""Against a real server. Opt in with REALMCTL_TEST_OPENAI="URL [MODEL]"; -s shows figures."""
 
 import os
 import time
