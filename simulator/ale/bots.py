@@ -17,6 +17,7 @@ from simulator import (
 from simulator.entities import COMBAT, DEAD, NON_COMBAT, BotAI, Item, Player, World
 from simulator.factory import Factory
 from simulator.gamedata import CLASSES
+from simulator.queues import battlegrounds
 from simulator.scripting.binding import I32, U32, BadArgument, Uint64, bind, getters, method, named
 
 
@@ -180,6 +181,8 @@ def DoSpecificAction(ai: BotAI, action: str) -> bool:
     """Few actions succeed for a bot with no master, no target and no one around."""
     if action == "sit":
         ai.bot.stand_state = 1
+    if action == "bg status check":
+        return battlegrounds.remind(ai.bot)
     return action in ("sit", "stay") or (action == "follow" and ai.master is not None)
 
 

@@ -83,6 +83,12 @@ def _lapse(player: Player, place: Place) -> None:
         leave(player)
 
 
+def remind(bot: Player) -> bool:
+    """It asks for its place again, and answers an invitation that it had missed."""
+    lifecycle.later(bot, _ANSWER_MS, partial(accept, bot))
+    return place_of(bot) is not None
+
+
 def accept(player: Player) -> None:
     """The server ignores it from anyone who is fighting."""
     world, place = player.world, place_of(player)

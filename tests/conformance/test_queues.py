@@ -1,8 +1,11 @@
 """The Dungeon Finder and the battlegrounds' queues, as mod-realmctl and the script work them."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from simulator import scenes
+from simulator.queues import state
 from tests.client.battlegrounds import WARSONG_GULCH
 from tests.client.dungeon_finder import Role
 from tests.support.conformance import HUMAN, MAGE, ORC, WARRIOR
@@ -49,6 +52,19 @@ def states(realm, bots):
 def is_on(character, map_id):
     source = "local p = GetPlayerByGUID(...); return p ~= nil and p:GetMapId()"
     return character.realm.lua(source, character.guid) == map_id
+
+
+@contextmanager
+def deaf(bot):
+    """It misses what the server offers it, as one does that is between maps."""
+    if server := getattr(bot.realm, "server", None):
+        state.of(server.world).immovable.add(bot.guid)
+        yield
+        state.of(server.world).immovable.clear()
+    else:
+        bot.run("ai:ChangeStrategy('-default', 1)")
+        yield
+        bot.run("ai:ChangeStrategy('+default', 1)")
 
 
 @pytest.fixture
@@ -110,7 +126,7 @@ def test_two_humans_who_wait_are_told_apart(realm):
 
 @covers(
     "RealmctlBattlegroundStatus RealmctlBattlegroundJoin RealmctlBattlegroundOpen"
-    " RealmctlBattlegroundLeave IsBGGroup"
+    " RealmctlBattlegroundLeave IsBGGroup DoSpecificAction"
 )
 def test_bots_of_both_sides_start_a_battle_for_a_human(realm):
     person = Queuer(realm)
@@ -123,8 +139,13 @@ def test_bots_of_both_sides_start_a_battle_for_a_human(realm):
     bots[0].ok("enlist", **order)
     bots[0].ok("discharge")
     assert not bots[0].get("p:InBattlegroundQueue()")
-    for bot in bots:
+    for bot in bots[:-1]:
         bot.ok("enlist", **order)
+    with deaf(bots[0]):
+        bots[-1].ok("enlist", **order)
+        realm.until(lambda: states(realm, bots[:1]) == {"proposed"})
+        realm.run(2)
+        assert not is_on(bots[0], WARSONG_MAP)
     person.accept("warsong")
     realm.until(lambda: all(is_on(each, WARSONG_MAP) for each in (person.human, *bots)))
     realm.run(1)

@@ -45,7 +45,7 @@ def covers(calls):
     """Names the calls whose effect the test checks. On the simulator it fails unless they ran."""
 
     def mark(test):
-        test.covers = set(calls.split())
+        test.covers = {*getattr(test, "covers", ()), *calls.split()}
         return test
 
     return mark
