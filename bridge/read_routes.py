@@ -49,7 +49,7 @@ def parties(service: Served) -> Json:
     view = service.engine.view
     if not (view.actual and view.desired):
         raise Refusal(404, "no realm has been read yet", "see SourceValid in /api/status")
-    return parties_json(view.actual._replace(status=view.status), view.desired)
+    return parties_json(view.actual._replace(status=view.status), view.in_force or view.desired)
 
 
 @get("/journal", summary="What was done, oldest first", sync_to_thread=True)

@@ -26,5 +26,13 @@ loader:
   initial_delay_s: 0
   surplus: drain # lower a target, and the bots over it log out
 
+# A human who queues gets a party or a battle, and meets parties of bots that come and go on foot.
+queues: {dungeon_finder: true, battlegrounds: true}
+parties: {share: 0.3, instances: true}
+travel: {walk: true}
+
+guards:
+  max_irreversible: 0 # retiring a character or taking its levels waits for `realmctl approve`
+
 # Plot armor, for humans and bots alike: a lethal hit leaves them with 1 HP.
 protected: [Zaku]

@@ -101,6 +101,9 @@ def _invitation(path: Path, env_file: Path, settings: Settings) -> str:
         "Each step shows below as it happens. In another terminal, try:\n\n"
         f"  {realmctl} why Brannoc\n"
         f"  {realmctl} day Ysolwen\n"
+        f'  {realmctl} gm --yes "sim login Zaku"\n'
+        f'  {realmctl} gm --yes "sim queue Zaku dungeon tank"\n'
+        f"  {realmctl} parties\n"
         f'  {realmctl} gm --yes "sim restart"\n\n'
         f"The dashboard is at {settings.url}/ and this demo's token is {settings.operator_token}\n"
         "Ctrl-C ends the demo, and the simulated realm with it.\n"

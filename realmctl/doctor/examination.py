@@ -168,7 +168,7 @@ class _Examination:
         if server:
             yield from playerbots.check_settings(server, self._realm, bool(adopted))
         elif adopted:
-            yield warning("playerbots.queues", EMPTY_QUEUES, None)
+            yield from playerbots.check_queues(self._realm)
         if not (adopted and settings.playerbots_db and "playerbots" in self._readable):
             return
         with (

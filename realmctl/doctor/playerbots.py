@@ -67,7 +67,7 @@ def check_settings(server: Server, realm: Realm | None, has_adopted: bool) -> It
             "its gold"
         )
         yield warning("playerbots.guild_alts", message, fix("AllowGuildBots", "0"))
-    yield from _random_bots(server, wanted)
+    yield from _random_bots(server, realm, wanted)
     yield _command_port(server)
 
 
@@ -84,7 +84,7 @@ def check_adopted(
         )
 
 
-def _random_bots(server: Server, wanted: int) -> Iterator[Finding]:
+def _random_bots(server: Server, realm: Realm | None, wanted: int) -> Iterator[Finding]:
     limit = random_bot_limit(server.config)
     if not limit:
         yield ok("playerbots.random_bots", "random bots are off")
@@ -98,6 +98,12 @@ def _random_bots(server: Server, wanted: int) -> Iterator[Finding]:
             f"ours, {how_to_set_playerbots(server, RANDOM_BOTS_OFF)}",
         )
     if wanted or not limit:
+        yield from check_queues(realm)
+
+
+def check_queues(realm: Realm | None) -> Iterator[Finding]:
+    """For a realm whose random bots are off, or may be soon."""
+    if not (realm and realm.queues.dungeon_finder and realm.queues.battlegrounds):
         yield warning("playerbots.queues", EMPTY_QUEUES, None)
 
 

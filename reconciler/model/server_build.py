@@ -17,7 +17,7 @@ HTTP_CURES = (
 )
 WITHOUT_MODULE = (
     "requests go through mod-ale's HttpRequest, which crashes some builds; only mod-ale can give "
-    "the bot calls, which realmctl is not tested with; our bots refuse to trade; and a bot can "
-    "take a Realm First achievement"
+    "the bot calls, which realmctl is not tested with; our bots fill no queue and refuse to "
+    "trade; and a bot can take a Realm First achievement"
 )
-UPGRADE_SCRIPT = "run `realmctl bridge install`, and then `reload ale` at the worldserver's console"
+UPGRADE_SCRIPT = "run `realmctl bridge install`, and then `realmctl ale reload`"

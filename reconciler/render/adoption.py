@@ -16,8 +16,8 @@ from reconciler.render.table import printable, table
 
 #: Said wherever realmctl advises, or finds, that the random bots are switched off.
 EMPTY_QUEUES = (
-    "taking over the random bots empties the battleground and Dungeon Finder queues, since only "
-    "random bots queue"
+    "with the random bots off, the battleground and Dungeon Finder queues stay empty unless the "
+    "realm file's `queues` is on and mod-realmctl is built in"
 )
 
 _ROWS_SHOWN = 20

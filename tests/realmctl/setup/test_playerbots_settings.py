@@ -107,6 +107,8 @@ def test_doctor_and_adopt_on_a_build_with_the_new_prefix(sqlite_databases, make_
     assert adopted.status == 0 and EMPTY_QUEUES in adopted.out
     assert "keep Playerbots.DeleteRandomBotAccounts at 0" in adopted.out
     assert operator.doctor()["playerbots.queues"]["message"] == EMPTY_QUEUES
+    operator.declare("queues: {dungeon_finder: true, battlegrounds: true}")
+    assert "playerbots.queues" not in operator.doctor()
 
 
 STRAYS = {
