@@ -1,4 +1,4 @@
-"""`restore` and `uninstall` as an operator runs them, with the rig in place of the hosted bridge."""
+"""`restore` and `uninstall` as an operator runs them, with the rig as the hosted bridge."""
 
 from contextlib import closing, contextmanager
 from pathlib import Path
