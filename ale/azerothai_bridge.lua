@@ -3673,6 +3673,7 @@ local handover = require("handover")
 local loader = require("loader")
 local queues = require("queues.watch")
 local console = require("wire.console")
+local farewell = require("wire.farewell")
 local hello = require("wire.hello")
 local http = require("wire.http")
 local link = require("wire.link")
@@ -3718,6 +3719,7 @@ function main.start()
         runner.operations[kind] = operation
     end
     armor.start()
+    farewell.take()
     outbox.start(hello.encode)
     listeners.start()
     safely(purse.start)
@@ -3725,6 +3727,7 @@ function main.start()
     listen(RegisterServerEvent, 13, on_tick)
     listen(RegisterServerEvent, 15, function()
         shutting_down = true
+        farewell.leave()
         outbox.emit("shutdown", {})
         link.say_goodbye()
     end)
@@ -4095,8 +4098,8 @@ local function is_dungeon(id)
 end
 
 local function check(op)
-    if not watch.can_fill() then refuse("unsupported", "only mod-realmctl can queue a bot") end
     expect(is_list(op.humans, is_id), "`humans` is a list of guids")
+    if not watch.can_fill() then refuse("unsupported", "only mod-realmctl can queue a bot") end
     if op.build ~= nil then builds.check(op.build) end
     if op.upkeep ~= nil then builds.check(op.upkeep) end
     if op.battleground ~= nil then
@@ -5977,6 +5980,29 @@ return console
 end)
 
 ---------------------------------------------------------------------------------------------------
+define("wire.farewell", function()
+-- Tells a shutdown from a crash. The last event before a shutdown is often lost with the process,
+-- so a file says it again at the next start.
+
+local files = require("base.files")
+
+local farewell = {}
+
+local FILE = "shut_down"
+
+function farewell.leave()
+    files.write(files.path(FILE), "")
+end
+
+-- Once, at the start: a crash of this run must not find it still there.
+function farewell.take()
+    farewell.was_left = os.remove(files.path(FILE)) and true
+end
+
+return farewell
+end)
+
+---------------------------------------------------------------------------------------------------
 define("wire.hello", function()
 -- The event that tells realmctl what this script is and can do.
 
@@ -5988,6 +6014,7 @@ local handover = require("handover")
 local hooks = require("operations.hooks")
 local queues = require("queues.watch")
 local SCRIPT_VERSION = require("version").SCRIPT_VERSION
+local farewell = require("wire.farewell")
 local link = require("wire.link")
 local runner = require("wire.runner")
 
@@ -6005,7 +6032,7 @@ function hello.encode()
         playerbots = settings.has_playerbots(), armor = armor.works, raw = settings.allows_raw(),
         protected = armor.names, always_protected = armor.always, hooks = hooks.subscribed(),
         remembers = handover.boots, game_events = GetActiveGameEvents(),
-        queues = queues.view,
+        queues = queues.view, after_shutdown = farewell.was_left,
         module = (settings.module()), bot_calls = (settings.bot_calls()),
         http = settings.module() and "mod-realmctl" or "mod-ale",
     })

@@ -11,7 +11,7 @@ from reconciler.plan.population.adoption import RANDOM_BOTS_OFF
 from reconciler.shipped import shipped
 
 _OUR_KEYS = ("Url", "Token", "PollMs", "StateDir", "AllowRaw", "ProtectedCharacter")
-_STATE_FILES = ("protected.txt", "handover.json", "first_request", "*.dump")
+_STATE_FILES = ("protected.txt", "handover.json", "first_request", "shut_down", "*.dump")
 
 
 def script_files(folder: Path | None) -> list[Path]:

@@ -172,7 +172,7 @@ def test_a_reload_keeps_everyone_who_is_between_maps(stage):
     assert stage.refusal("login", target=bot) == "present"
     assert stage.refusal("login", target=adopted) == "not_ours"
     assert stage.refusal("erase", target=adopted) == "present"
-    assert list(server.workdir.iterdir()) == []
+    assert list(server.workdir.glob("*azerothai*")) == []
 
 
 def test_a_bot_between_maps_is_found_even_without_the_handover_file(stage):

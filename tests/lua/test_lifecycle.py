@@ -32,7 +32,7 @@ def test_create_loads_the_dump_and_removes_its_file(stage, dump):
     stage.ok("create", account="RCBOT1", name="Élodie", dump=bare)
     stage.run(2.5)
     assert names(stage) == {"Template", "Brannoc", "Élodie"}
-    assert list(stage.server.workdir.iterdir()) == []
+    assert list(stage.server.workdir.glob("*azerothai*")) == []
 
 
 @pytest.mark.parametrize("unloaded_s", [0, 3600])
@@ -132,7 +132,7 @@ def test_create_queues_nothing_when_the_file_is_not_written_whole(stage, dump):
     )
     assert "disk full" in stage.do("create", **message)["error"]
     assert names(stage) == {"Template"}
-    assert list(stage.server.workdir.iterdir()) == []
+    assert list(stage.server.workdir.glob("*azerothai*")) == []
 
 
 def test_login_logout_and_erase(stage):

@@ -17,6 +17,7 @@ from reconciler.model.world import (
     Roster,
 )
 from reconciler.plan.planner import plan
+from tests.support.paper_guilds import GUILD_STEPS, do_guild_step
 
 OUR_ACCOUNT, THEIR_ACCOUNT = 1, 2
 
@@ -25,7 +26,7 @@ class PaperRealm:
     def __init__(self):
         self.now, self.run = 1_800_000_000, 1
         self.bots, self.characters, self.players = {}, {}, {}
-        self.ordinals, self.zones = {}, {}
+        self.ordinals, self.zones, self.guilds = {}, {}, {}
         self.pool_memory, self.game_events = PoolMemory(), frozenset()
         self.protected, self.approvals, self.applied = frozenset(), frozenset(), None
 
@@ -37,7 +38,7 @@ class PaperRealm:
 
     def plan(self, desired):
         observed = Observed(
-            Roster(self.characters, run=self.run),
+            Roster(self.characters, guilds=self.guilds, run=self.run),
             Live(self.players, self.protected, game_events=self.game_events),
         )
         inventory = Inventory(
@@ -96,6 +97,8 @@ class PaperRealm:
 
     def _do(self, desired, action, bot):
         match action:
+            case _ if isinstance(action, GUILD_STEPS):
+                do_guild_step(self, action, bot)
             case a.Create():
                 self._create(desired, action)
             case a.Login():
@@ -152,4 +155,4 @@ class PaperRealm:
         return row
 
     def _log_in(self, row, flags):
-        self.players[row.guid] = Player(row.guid, row.account, row.name, row.level, 0, 12, flags, 0)
+        self.players[row.guid] = Player(*row[:3], row.level, 0, 12, flags, row.guild)

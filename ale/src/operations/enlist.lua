@@ -27,8 +27,8 @@ local function is_dungeon(id)
 end
 
 local function check(op)
-    if not watch.can_fill() then refuse("unsupported", "only mod-realmctl can queue a bot") end
     expect(is_list(op.humans, is_id), "`humans` is a list of guids")
+    if not watch.can_fill() then refuse("unsupported", "only mod-realmctl can queue a bot") end
     if op.build ~= nil then builds.check(op.build) end
     if op.upkeep ~= nil then builds.check(op.upkeep) end
     if op.battleground ~= nil then

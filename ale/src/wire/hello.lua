@@ -8,6 +8,7 @@ local handover = require("handover")
 local hooks = require("operations.hooks")
 local queues = require("queues.watch")
 local SCRIPT_VERSION = require("version").SCRIPT_VERSION
+local farewell = require("wire.farewell")
 local link = require("wire.link")
 local runner = require("wire.runner")
 
@@ -25,7 +26,7 @@ function hello.encode()
         playerbots = settings.has_playerbots(), armor = armor.works, raw = settings.allows_raw(),
         protected = armor.names, always_protected = armor.always, hooks = hooks.subscribed(),
         remembers = handover.boots, game_events = GetActiveGameEvents(),
-        queues = queues.view,
+        queues = queues.view, after_shutdown = farewell.was_left,
         module = (settings.module()), bot_calls = (settings.bot_calls()),
         http = settings.module() and "mod-realmctl" or "mod-ale",
     })

@@ -42,7 +42,7 @@ class Incidents:
     def notice(self, session: Session, events: Sequence[Json]) -> None:
         leaving = []
         for event in events:
-            if event["kind"] == "shutdown" or event.get("after_shutdown"):
+            if event["kind"] == "shutdown":
                 self._shut_down = True
             elif event["kind"] == "protected_died":
                 name = event["who"][2]
@@ -80,7 +80,8 @@ class Incidents:
 
     def _review_world(self, session: Session, plan: Plan | None) -> None:
         restarted = self._run is not None and session.roster.run > self._run
-        crashed = restarted and not self._shut_down
+        hello = session.live.hello
+        crashed = restarted and not (self._shut_down or (hello and hello.after_shutdown))
         self._run, self._shut_down = session.roster.run, False
         if outage := self._open.get(OUTAGE):
             if crashed:

@@ -29,6 +29,8 @@ class Hello(NamedTuple):
     http: str | None = None
     #: The kinds of operation that it takes.
     ops: tuple[str, ...] | None = None
+    #: The worldserver's run before this one is known to have ended cleanly.
+    after_shutdown: bool = False
 
 
 class LiveView:
@@ -147,6 +149,7 @@ class LiveView:
             said.get("bot_calls"),
             said.get("http"),
             tuple(said["ops"]) if "ops" in said else None,
+            bool(said.get("after_shutdown")),
         )
         self.remembered_boots = frozenset(map(str, [self.boot, *said.get("remembers", ())]))
         self.game_events = frozenset(said["game_events"]) if "game_events" in said else None

@@ -133,6 +133,7 @@ class _Reshaping:
             for level in (followed if follow else ())
             for step in (range(-follow.within, follow.within + 1) if follow else ())
         }
+        self._was_unused = not old_pool.peak
         self._changed = bool(
             self._reweighted or self._stopped_following or self._old.limits != self._new.limits
         )
@@ -146,6 +147,9 @@ class _Reshaping:
             bots, key=lambda b: (b.key in benched, b.key not in census.online, ordinal_of(b.key))
         )
         for bot in in_turn:
+            # It was handed over as it is, to a pool that is only now given its first shape.
+            if bot.adopted and self._was_unused and bot.key not in benched:
+                continue
             later = self._after.too_early_for(bot, level_now(census, bot))
             if not self._seat(bot, was_benched=bot.key in benched, in_era=not later):
                 yield bot.key

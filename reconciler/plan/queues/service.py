@@ -11,7 +11,7 @@ from reconciler.model.server_build import ADD_MODULE, MODULE, UPGRADE_SCRIPT
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.claims import Claim, claim_on
 from reconciler.plan.queues.battlegrounds import battle_demands
-from reconciler.plan.queues.draft import Draft, made_for_queues
+from reconciler.plan.queues.muster import Muster, made_for_queues
 from reconciler.plan.queues.dungeons import dungeon_demands
 from reconciler.plan.queues.vacancies import Demand, Release, Serving, names_of
 
@@ -40,12 +40,12 @@ def plan_queues(builder: PlanBuilder, inventory: Inventory) -> None:
         *battle_demands(builder, view.battles, [x for x in at_work if x.post.battleground]),
     ]
     demands.sort(key=lambda demand: demand.since)
-    draft = Draft(builder, inventory, view, made)
-    _report(builder, list(_staff(draft, demands)))
+    muster = Muster(builder, inventory, view, made)
+    _report(builder, list(_staff(muster, demands)))
     # Who makes way does so before anyone comes, or the game could match the wrong one.
-    builder.urgent += [*_discharges(serving, demands), *draft.steps]
-    builder.urgent += _given_back(builder, serving, made, draft)
-    _tell_pools(builder, lent, draft)
+    builder.urgent += [*_discharges(serving, demands), *muster.steps]
+    builder.urgent += _given_back(builder, serving, made, muster)
+    _tell_pools(builder, lent, muster)
 
 
 def _say_what_is_lacking(builder: PlanBuilder, view: QueueView) -> None:
@@ -82,16 +82,16 @@ def _serving(builder: PlanBuilder, view: QueueView) -> list[Serving]:
     )
 
 
-def _staff(draft: Draft, demands: Sequence[Demand]) -> Iterator[QueueReport]:
+def _staff(muster: Muster, demands: Sequence[Demand]) -> Iterator[QueueReport]:
     """Everyone who fits is placed first, so that none is erased whom a later queue could use."""
-    found = [[draft.find(vacancy) for vacancy in demand.vacancies] for demand in demands]
+    found = [[muster.find(vacancy) for vacancy in demand.vacancies] for demand in demands]
     for demand, bots in zip(demands, found, strict=True):
         coming, report = list[str](), demand.report
         for vacancy, existing in zip(demand.vacancies, bots, strict=True):
-            if bot := existing or draft.make(vacancy):
+            if bot := existing or muster.make(vacancy):
                 coming.append(bot.name)
             else:
-                problem = draft.obstacle(vacancy) or report.problem
+                problem = muster.obstacle(vacancy) or report.problem
                 report = report._replace(missing=report.missing + 1, problem=problem)
         kept = tuple(sorted(each.bot.name for each in demand.kept))
         yield report._replace(bots=kept, coming=tuple(coming))
@@ -111,7 +111,7 @@ def _discharges(serving: Sequence[Serving], demands: Sequence[Demand]) -> Iterat
 
 
 def _given_back(
-    builder: PlanBuilder, serving: Sequence[Serving], made: Sequence[Bot], draft: Draft
+    builder: PlanBuilder, serving: Sequence[Serving], made: Sequence[Bot], muster: Muster
 ) -> Iterator[Action]:
     online, posted = builder.census.online, {each.bot.key for each in serving}
     idle = [each.bot for each in serving if each.post.lent and each.post.state == "idle"]
@@ -119,14 +119,14 @@ def _given_back(
     idle += [bot for bot in made if bot.key in online and bot.key not in posted]
     for bot in idle:
         with_human = claim_on(online[bot.key]) in (Claim.PLAYER, Claim.HUMAN_GROUP)
-        if bot.key not in draft.taken and not with_human:
+        if bot.key not in muster.taken and not with_human:
             yield GiveBack(bot.key, bot.name, bot.pool, "it was logged in for a queue")
 
 
-def _tell_pools(builder: PlanBuilder, lent: set[str], draft: Draft) -> None:
+def _tell_pools(builder: PlanBuilder, lent: set[str], muster: Muster) -> None:
     census = builder.census
-    lent = lent | {key for key in draft.taken if key not in census.online}
+    lent = lent | {key for key in muster.taken if key not in census.online}
     builder.apart |= lent
-    builder.engaged |= draft.taken.keys() - builder.apart
+    builder.engaged |= muster.taken.keys() - builder.apart
     members = (census.owned.get(key) for key in lent if not key.startswith(MADE_FOR_QUEUES))
     builder.lent.update(bot.pool for bot in members if bot and isinstance(bot.pool, PoolId))

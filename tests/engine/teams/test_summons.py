@@ -9,6 +9,7 @@ from reconciler.engine.state.observe import look
 from reconciler.model.errors import RealmctlError
 from reconciler.model.teams import SUMMONS_S
 from simulator.factory import ATTUNEMENTS
+from simulator.gamedata import INSTANCES
 from tests.support.http import Api
 
 MOLTEN_CORE, WARSONG_GULCH = 2717, 3277
@@ -81,7 +82,7 @@ def test_a_team_comes_dressed_as_a_raid_and_goes_home_when_dismissed(rig):
     answered(rig, dismiss(rig))
     rig.converge()
     assert human.group is None and not rig.online
-    assert all(row["map"] in (0, 1, 530, 609) for row in rig.rows.values() if row["name"] != "Zaku")
+    assert [row["name"] for row in rig.rows.values() if row["map"] in INSTANCES] in ([], ["Zaku"])
 
 
 def test_a_small_team_is_a_party_and_one_that_is_sent_away_is_not_fetched_back(rig):

@@ -58,10 +58,13 @@ def test_a_realm_in_the_manual_is_valid(block):
 
 
 def test_the_manual_names_every_field():
-    manual = (ROOT / "docs/realm-file.md").read_text("utf-8")
+    pages = ("realm-file", "queues", "parties", "teams", "backups")
+    manual = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in pages)
     sections = [SCHEMA.schema, *SCHEMA.schema["$defs"].values()]
     fields = {field for section in sections for field in section["properties"]}
-    assert {field for field in fields if not re.search(rf"[`.]{field}`", manual)} == set()
+    assert {
+        field for field in fields if not re.search(rf"[`.]{field}`|\b{field}: ", manual)
+    } == set()
 
 
 @pytest.mark.parametrize(

@@ -40,5 +40,5 @@ def test_every_link_leads_somewhere_and_every_yaml_block_parses(page):
 
 
 def test_every_command_is_listed():
-    listed = set(re.findall(r"`([a-z]+)", (ROOT / "docs/commands.md").read_text("utf-8")))
+    listed = set(re.findall(r"`([a-z-]+)", (ROOT / "docs/commands.md").read_text("utf-8")))
     assert set(cli.commands) <= listed

@@ -35,7 +35,7 @@ def test_init_doctor_diff_however_the_files_are_saved(mysql_rig, make_operator):
     write(conf, conf.read_text("utf-8") + "\n".join(asked) + "\n")
     assert run("diff").status == 0
 
-    write(realm, realm.read_text("utf-8").replace("    persistent: 0", "    persistent: 2"))
+    write(realm, realm.read_text("utf-8").replace("target: 0", "target: 2"))
 
     def outcome():
         doctor = run("doctor", "--wait", "0", "--format", "json")

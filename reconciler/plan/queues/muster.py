@@ -62,7 +62,7 @@ def _series(faction: Faction) -> str:
     return f"{MADE_FOR_QUEUES}{faction}"
 
 
-class Draft:
+class Muster:
     def __init__(
         self, builder: PlanBuilder, inventory: Inventory, view: QueueView, made: Sequence[Bot]
     ) -> None:
