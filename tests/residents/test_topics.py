@@ -35,9 +35,10 @@ def test_the_lines_that_were_tuned_on_are_understood(kinds_of):
     assert dict(zip(wanted, kinds_of(wanted), strict=True)) == wanted
 
 
-def test_most_of_the_lines_that_were_held_out_are_understood(kinds_of):
+@pytest.mark.parametrize("held", ["held", "later"])
+def test_most_of_the_lines_that_were_held_out_are_understood(kinds_of, held):
     """It names no miss, so that they stay held out."""
-    wanted = {line: kind for part, kind, line in LINES if part == "held"}
+    wanted = {line: kind for part, kind, line in LINES if part == held}
     score = sum(map(str.__eq__, kinds_of(wanted), wanted.values())) / len(wanted)
     print(f"\n{score:.0%} of {len(wanted)}")
     assert score >= 0.85
