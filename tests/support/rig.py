@@ -32,7 +32,7 @@ def desired_state(text):
 
 
 class Rig:
-    def __init__(self, databases, clock, workdir, *, config=None, **options):
+    def __init__(self, databases, clock, workdir, *, config=None, script=None, **options):
         self.databases, self.clock = databases, clock
         self.transport = InProcess(self.answer)
         self.world = Worldserver(
@@ -44,7 +44,7 @@ class Rig:
                 "AzerothAI.Token": "bridge-token-for-tests",
                 **(config or {}),
             },
-            scripts=[shipped("ale") / "azerothai_bridge.lua"],
+            scripts=[script or shipped("ale") / "azerothai_bridge.lua"],
             workdir=workdir,
             **options,
         )
