@@ -6,6 +6,7 @@ from prometheus_client import CollectorRegistry, Counter, Histogram, generate_la
 from prometheus_client.core import GaugeMetricFamily
 
 from bridge.queue_metrics import QueueMetrics
+from bridge.world_metrics import WorldMetrics
 from reconciler.engine.engine import Engine
 from reconciler.engine.report.status import in_control
 from reconciler.model.journal import Entry, Json
@@ -39,6 +40,7 @@ class Metrics:
         )
         registry.register(self)
         QueueMetrics(engine, registry)
+        registry.register(WorldMetrics(engine))
         engine.watchers.append(self._count_pass)
         engine.listeners.append(self._count_entry)
 

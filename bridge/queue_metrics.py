@@ -35,8 +35,9 @@ class QueueMetrics:
                 ("bots_serving", "Bots in a queue, a dungeon or a battleground for humans"),
             )
         ]
-        for kind in _KINDS:
-            queues = [q for q in self._engine.view.status["queues"] if q["kind"] == kind]
+        status = self._engine.view.status
+        for kind in () if status["unknown"] else _KINDS:
+            queues = [q for q in status["queues"] if q["kind"] == kind]
             waiting = [q for q in queues if q["waiting_s"] is not None]
             humans.add_metric([kind], sum(len(q["humans"]) for q in waiting))
             longest.add_metric([kind], max((q["waiting_s"] for q in waiting), default=0))
