@@ -1,84 +1,48 @@
 """Who may call what: each token is good only for its own routes."""
 
-import hashlib
-import hmac
 import re
-import secrets
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass
 from typing import Any
 
 from litestar.connection import ASGIConnection
 from litestar.handlers import BaseRouteHandler
 
 from bridge.errors import Refusal
+from bridge.sessions import COOKIE, SESSION_S, SESSIONS_PER_ROLE, Sessions, ids_in
+from bridge.tokens import Role, Tokens
+
+__all__ = [
+    "ACTOR_HEADER",
+    "COOKIE",
+    "SESSIONS_PER_ROLE",
+    "SESSION_S",
+    "Allow",
+    "Connection",
+    "Role",
+    "Sessions",
+    "Tokens",
+    "actor",
+    "allow",
+    "bearer",
+    "caller",
+    "same_origin",
+    "turn_away",
+]
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 
-COOKIE = "realmctl_session"
-SESSION_S = 12 * 3600
-SESSIONS_PER_ROLE = 100
 ACTOR_HEADER = "X-Realmctl-Actor"
 
 _READING = ("GET", "HEAD", "OPTIONS")
-
-
-class Role(StrEnum):
-    BRIDGE = "bridge"
-    OPERATOR = "operator"
-    VIEWER = "viewer"
-    RESIDENT = "resident"
-
-
-@dataclass(frozen=True, slots=True)
-class Tokens:
-    bridge: str = field(repr=False)
-    operator: str = field(repr=False)
-    viewer: str | None = field(default=None, repr=False)
-    resident: str | None = field(default=None, repr=False)
-    webhook_secret: str | None = field(default=None, repr=False)
-
-    def role_of(self, offered: str) -> Role | None:
-        found = None
-        # No early exit, so that the time taken doesn't say which token came close.
-        for role in Role:
-            token = getattr(self, role)
-            if token and hmac.compare_digest(_digest(token), _digest(offered)):
-                found = role
-        return found
-
-
-class Sessions:
-    """Browsers that have signed in. They are kept in memory, so a restart signs everyone out."""
-
-    def __init__(self, now: Callable[[], float]) -> None:
-        self._now = now
-        self._open: dict[bytes, tuple[Role, float]] = {}
-
-    def open(self, role: Role) -> str:
-        # Counted for each role, so that a viewer can't push the operator out.
-        peers = [key for key, (its_role, _) in self._open.items() if its_role is role]
-        if len(peers) >= SESSIONS_PER_ROLE:
-            del self._open[peers[0]]
-        id_ = secrets.token_urlsafe(32)
-        self._open[_digest(id_)] = (role, self._now() + SESSION_S)
-        return id_
-
-    def role_of(self, id_: str) -> Role | None:
-        role, ends = self._open.get(_digest(id_), (None, 0.0))
-        return role if self._now() < ends else None
-
-    def close(self, id_: str) -> None:
-        self._open.pop(_digest(id_), None)
 
 
 def caller(connection: Connection) -> Role | None:
     service, role = connection.app.state.service, None
     if (token := bearer(connection)) is not None:
         role = service.tokens.role_of(token)
-    elif session := connection.cookies.get(COOKIE):
-        role = service.sessions.role_of(session)
+    else:
+        roles = map(service.sessions.role_of, ids_in(connection.cookies.get(COOKIE, "")))
+        role = next(filter(None, roles), None)
     return role
 
 
@@ -140,8 +104,3 @@ async def same_origin(connection: Connection, _: BaseRouteHandler) -> None:
             "the request comes from a page of another origin",
             "behind a proxy, have it pass on Host or set X-Forwarded-Host",
         )
-
-
-def _digest(secret: str) -> bytes:
-    # Digests are all one length, so comparing them doesn't give away the secret's.
-    return hashlib.sha256(secret.encode()).digest()

@@ -58,7 +58,7 @@ def create_app(service: Service) -> Litestar:
         dependencies={"service": Provide(provide)},
         state=State({"service": service}),
         guards=[same_origin],
-        on_startup=[dashboard.keep_history],
+        on_startup=[dashboard.keep_history, lambda: service.sessions.load(service.engine.store)],
         exception_handlers=errors.HANDLERS,
         request_class=BoundedRequest,
         request_max_body_size=MAX_BODY_BYTES,

@@ -7,8 +7,9 @@ from litestar import Router, get
 from litestar.params import FromQuery, PathParameter, QueryParameter
 
 from bridge.access import Role, allow
-from bridge.errors import Refusal
+from bridge.errors import AnyRequest, Refusal
 from bridge.service import Served
+from bridge.whispers import Discretion
 from reconciler.engine.operator.record import event_json, operation_json
 from reconciler.engine.report.parties import parties_json
 from reconciler.model.journal import Json
@@ -54,6 +55,7 @@ def parties(service: Served) -> Json:
 
 @get("/journal", summary="What was done, oldest first", sync_to_thread=True)
 def journal(
+    request: AnyRequest,
     service: Served,
     name: Word = None,
     kind: Kinds = None,
@@ -81,23 +83,32 @@ def journal(
     with service.engine.store.reading() as db:
         entries = reads.journal(db, only, limit + 1)
     page = entries[-limit:] if after is None else entries[:limit]
-    return {"entries": list(map(entry_json, page)), "more": len(entries) > limit}
+    shown = map(Discretion.toward(request).entry, page)
+    return {"entries": list(map(entry_json, shown)), "more": len(entries) > limit}
 
 
 @get("/events", summary="What happened in the world, oldest first", sync_to_thread=True)
-def events(service: Served, kind: Kinds = None, after: After = None, limit: Limit = 100) -> Json:
+def events(
+    request: AnyRequest,
+    service: Served,
+    kind: Kinds = None,
+    after: After = None,
+    limit: Limit = 100,
+) -> Json:
     with service.engine.store.reading() as db:
         found = reads.events(db, after, limit, kind or ())
-    return {"events": list(map(event_json, found))}
+    return {"events": list(map(event_json, map(Discretion.toward(request).event, found)))}
 
 
 @get("/operations/{id:str}", summary="An operation and its result", sync_to_thread=True)
-def operation(service: Served, id: Annotated[str, PathParameter(max_length=64)]) -> Json:
+def operation(
+    request: AnyRequest, service: Served, id: Annotated[str, PathParameter(max_length=64)]
+) -> Json:
     with service.engine.store.reading() as db:
         found = reads.operation(db, id)
     if found is None:
         raise Refusal(404, "there is no such operation", "planned ones end up in /api/journal")
-    return operation_json(found)
+    return Discretion.toward(request).outcome(found, operation_json(found))
 
 
 def _unix(moment: datetime | None) -> float | None:

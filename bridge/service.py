@@ -23,13 +23,19 @@ _ENGINE_WAIT_S = 15
 
 class Service:
     def __init__(
-        self, engine: Engine, tokens: Tokens, residents: Residents, lane: OperatorLane
+        self,
+        engine: Engine,
+        tokens: Tokens,
+        residents: Residents,
+        lane: OperatorLane,
+        viewer_whispers: bool = True,
     ) -> None:
         self.engine = engine
         self.tokens = tokens
         self.residents = residents
         self.lane = lane
-        self.sessions = Sessions(engine.now)
+        self.viewer_whispers = viewer_whispers
+        self.sessions = Sessions(engine.now, tokens)
         self.rates = Rates(engine.now)
         self.metrics = Metrics(engine)
         #: The background task that has died, if one has.

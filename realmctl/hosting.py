@@ -49,7 +49,7 @@ class Host:
         )
         lane = OperatorLane(self.engine, soap_client(settings), raw=settings.raw_exec_enabled)
         residents = Residents(self.engine, settings.llm_url, settings.llm_api_key)
-        self.service = Service(self.engine, tokens, residents, lane)
+        self.service = Service(self.engine, tokens, residents, lane, settings.viewer_whispers)
         self.stop = threading.Event()
         self._settings = settings
         self._threads: list[threading.Thread] = []

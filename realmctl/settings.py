@@ -42,6 +42,7 @@ NAMES = (
     "ALE_BRIDGE_TOKEN",
     "ALE_OPERATOR_TOKEN",
     "REALMCTL_VIEWER_TOKEN",
+    "REALMCTL_VIEWER_WHISPERS",
     "REALMCTL_RESIDENT_TOKEN",
     "REALMCTL_WEBHOOK_SECRET",
     "REALMCTL_NOTIFY_URL",
@@ -81,6 +82,7 @@ class Settings:
     server: Server | None = field(default=None, repr=False, compare=False)
     origins: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     llm_api_key: str | None = field(default=None, repr=False)
+    viewer_whispers: bool = True
 
     @classmethod
     def load(cls, env_file: Path | None, environ: Mapping[str, str]) -> "Settings":
@@ -129,6 +131,7 @@ class Settings:
             raw_exec_enabled=bool(read("ALE_RAW_EXEC_ENABLED", _flag)),
             llm_url=read("LLM_URL", _root_url),
             llm_api_key=text("LLM_API_KEY"),
+            viewer_whispers=read("REALMCTL_VIEWER_WHISPERS", _flag) is not False,
             worldserver_conf=conf,
             compose_file=compose,
             server=server,

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from litestar import Litestar
 
-from reconciler.engine.report.status import condition
 from reconciler.model.catalog import Faction
 from reconciler.model.journal import Json
 
@@ -36,7 +35,7 @@ class History:
         self._series = {span: deque[Sample](maxlen=SAMPLES) for span in _SPANS_S}
 
     def watch(self, status: Json) -> None:
-        if not (status.get("pools") and condition(status, "BridgeConnected")["status"]):
+        if not status.get("pools") or status.get("unknown"):
             return
         sample = _sample(status, self._now())
         for span, series in self._series.items():

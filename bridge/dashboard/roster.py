@@ -1,16 +1,18 @@
 """The roster: our characters and whoever else is in the world, searched and paged."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from math import ceil
 from typing import Any, Literal, NamedTuple
-from unicodedata import normalize
 
+from bridge.dashboard.picture import is_seen
+from bridge.dashboard.places import place_name
+from bridge.dashboard.search_terms import parse_search
 from reconciler.engine.state.observe import ActualState
 from reconciler.model.catalog import CLASSES, RACES, ZONES
 from reconciler.model.inventory import Bot
 from reconciler.model.journal import Json
 from reconciler.model.world import BOT, DEAD, PAUSED, Character, Player
-from reconciler.render.day import zone_name
+from reconciler.plan.desired import DesiredState
 
 PAGE_SIZE = 50
 
@@ -23,13 +25,18 @@ class Member(NamedTuple):
     #: A pool's name, `identity`, `human`, or `other` for a bot that isn't ours.
     group: str
     state: str
-    online: bool
+    #: None while the world is out of sight.
+    online: bool | None
     level: int
     #: These three are empty for a newcomer whose row hasn't been read yet.
     faction: str
     race: str
     class_name: str
     zone: str
+    zone_id: int = 0
+    #: No table shows these two, so they are empty unless realmctl chose them.
+    spec: str = ""
+    role: str = ""
 
 
 _ORDERS: dict[Order, Callable[[Member], Any]] = {
@@ -40,17 +47,25 @@ _ORDERS: dict[Order, Callable[[Member], Any]] = {
 
 
 def search(
-    actual: ActualState, text: str, group: str, presence: Presence, order: Order, page: int
+    actual: ActualState,
+    text: str,
+    group: str,
+    presence: Presence,
+    order: Order,
+    page: int,
+    desired: DesiredState | None = None,
+    fields: Mapping[str, object] | None = None,
 ) -> Json:
-    """Every word of `text` must occur. A page past the end gives the last one."""
-    words = normalize("NFC", text).casefold().split()
-    everyone = list(members(actual))
+    """Every term of `text` and all `fields` must match. A page past the end gives the last one."""
+    terms = parse_search(text)
+    exact = [(name, value) for name, value in {"group": group, **(fields or {})}.items() if value]
+    everyone = list(members(actual, desired))
     found = [
         member
         for member in everyone
-        if group in ("", member.group)
-        and (presence == "any" or member.online == (presence == "online"))
-        and (not words or _matches(member, words))
+        if (presence == "any" or member.online is (presence == "online"))
+        and all(getattr(member, name) == value for name, value in exact)
+        and all(term(member) for term in terms)
     ]
     found.sort(key=_ORDERS[order])
     pages = max(ceil(len(found) / PAGE_SIZE), 1)
@@ -64,22 +79,27 @@ def search(
     }
 
 
-def members(actual: ActualState) -> Iterator[Member]:
+def members(actual: ActualState, desired: DesiredState | None = None) -> Iterator[Member]:
     rows, players = actual.observed.roster.characters, dict(actual.observed.live.players)
     for bot in actual.inventory.bots.values():
         row = rows.get(bot.guid or 0)
         if row and bot.is_in(row):
-            yield _ours(bot, row, players.pop(row.guid, None))
+            member = _ours(bot, row, players.pop(row.guid, None), desired)
         else:
-            yield _ours(bot, None, None)
+            member = _ours(bot, None, None, desired)
+        unknown = member.state == "offline" and not is_seen(actual)
+        yield member._replace(state="unknown", online=None) if unknown else member
     for player in players.values():
         row = rows.get(player.guid)
         group = "other" if player.flags & BOT else "human"
         kind = _kind(row.race, row.class_id) if row else ("", "", "")
-        yield Member(player.name, group, _state(player), True, player.level, *kind, _zone(player))
+        place = _place(player.zone, desired)
+        yield Member(player.name, group, _state(player), True, player.level, *kind, *place)
 
 
-def _ours(bot: Bot, row: Character | None, player: Player | None) -> Member:
+def _ours(
+    bot: Bot, row: Character | None, player: Player | None, desired: DesiredState | None
+) -> Member:
     if player:
         state = _state(player)
     elif row:
@@ -87,17 +107,23 @@ def _ours(bot: Bot, row: Character | None, player: Player | None) -> Member:
     else:
         state = "being made" if bot.guid is None else "missing"
     made, seen = bot.blueprint, player or row
-    level, zone = (seen.level, _zone(seen)) if seen else (made.level, "")
-    kind = _kind(made.race, made.class_id)
-    return Member(made.name, bot.pool or "identity", state, bool(player), level, *kind, zone)
+    level, zone = (seen.level, seen.zone) if seen else (made.level, 0)
+    known = desired.knows_spec(bot) if desired else not bot.adopted
+    spec = CLASSES[made.class_id].specs[made.spec]
+    return Member(
+        *(made.name, bot.pool or "identity", state, bool(player), level),
+        *_kind(made.race, made.class_id),
+        *_place(zone, desired),
+        *((spec.name, spec.role) if known else ("", "")),
+    )
 
 
 def _state(player: Player) -> str:
     return "dead" if player.flags & DEAD else "paused" if player.flags & PAUSED else "online"
 
 
-def _zone(seen: Player | Character) -> str:
-    return zone_name(seen.zone, ZONES) if seen.zone else ""
+def _place(zone: int, desired: DesiredState | None) -> tuple[str, int]:
+    return place_name(zone, desired.catalog if desired else ZONES), zone
 
 
 def _kind(race_id: int, class_id: int) -> tuple[str, str, str]:
@@ -108,9 +134,3 @@ def _kind(race_id: int, class_id: int) -> tuple[str, str, str]:
         race.name if race else "",
         its_class.name if its_class else "",
     )
-
-
-def _matches(member: Member, words: list[str]) -> bool:
-    text = f"{member.name} {member.faction} {member.race} {member.class_name} {member.zone}"
-    text = text.casefold()
-    return all(word in text for word in words)

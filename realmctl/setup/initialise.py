@@ -64,6 +64,7 @@ def initialise(
     values.setdefault("ALE_BRIDGE_TOKEN", _new_token())
     values["ALE_OPERATOR_TOKEN"] = _new_token()
     values["REALMCTL_VIEWER_TOKEN"] = _new_token()
+    values["REALMCTL_VIEWER_WHISPERS"] = "false"
     values["REALMCTL_LISTEN"] = f"{'0.0.0.0' if exposed else DEFAULT_HOST}:{DEFAULT_PORT}"
     if exposed:
         values["REALMCTL_ALLOW_REMOTE"] = "true"

@@ -14,8 +14,10 @@ ANYONE, READERS, OPERATOR = None, {"viewer", "operator"}, {"operator"}
 WHO_MAY = {
     "(GET|POST) /api/bridge/ale/(event|poll|result)": {"bridge"},
     "POST /api/(ale/operator|approve|suspend|resume|reload|residents/{name}/decide)": OPERATOR,
+    "POST /api/(teams/(summon|dismiss)|backups/restore|dashboard/caution)": OPERATOR,
+    "GET /api/backups": OPERATOR,
     "POST /api/actions": {"resident", "operator"},
-    "GET /api/(status|plan|journal|events|operations/{id}|session|dashboard/.*)": READERS,
+    "GET /api/(status|plan|parties|journal|events|operations/{id}|session|dashboard/.*)": READERS,
     "POST /api/webhook": set(),
     "(POST|DELETE) /api/session": ANYONE,
     "GET /api/openapi.json": ANYONE,

@@ -1,9 +1,13 @@
 """A browser trades a token for a cookie."""
 
+from contextlib import closing
+
 import pytest
 
 from bridge.access import COOKIE, SESSION_S, SESSIONS_PER_ROLE, Role
-from tests.support.http import TOKENS
+from reconciler.database import DatabaseError
+from simulator import Databases
+from tests.support.http import TOKENS, Api
 
 
 def sign_in(api, role, **options):
@@ -63,3 +67,42 @@ def test_sessions_are_bounded_and_viewers_push_out_only_viewers(api):
         None,
         "viewer",
     ]
+
+
+def test_a_session_and_its_end_outlast_a_restart_but_not_its_token(api, rig, monkeypatch):
+    def roles_after_a_restart():
+        with Api(rig) as restarted:
+            answers = (restarted.get("/api/session", headers=each) for each in (kept, ended))
+            return [answer.json().get("role") for answer in answers]
+
+    ended = {"Cookie": f"{COOKIE}={sign_in(api, 'viewer').cookies[COOKIE]}"}
+    api.delete("/api/session")
+    kept = {"Cookie": f"{COOKIE}={sign_in(api, 'operator').cookies[COOKIE]}"}
+    assert roles_after_a_restart() == ["operator", None]
+    monkeypatch.setitem(TOKENS, "operator", "another-token-for-tests")
+    assert roles_after_a_restart() == [None, None]
+
+
+def test_two_realms_on_one_host_share_a_cookie_and_no_session(api, make_rig, tmp_path):
+    (tmp_path / "other").mkdir()
+    databases = Databases.sqlite(tmp_path / "other")
+    with closing(databases), Api(make_rig(databases)) as other:
+        other.client.cookies = api.client.cookies.jar
+
+        def roles():
+            return [each.get("/api/session").json().get("role") for each in (api, other)]
+
+        sign_in(api, "operator")
+        assert roles() == ["operator", None]
+        sign_in(other, "viewer")
+        assert roles() == ["operator", "viewer"]
+        api.delete("/api/session")
+        assert roles() == [None, "viewer"]
+
+
+def test_signing_in_needs_no_store(api, monkeypatch):
+    def fail(_):
+        raise DatabaseError("MySQL has gone away")
+
+    monkeypatch.setattr(api.engine.store, "save", fail)
+    assert sign_in(api, "viewer").status_code == api.get("/api/status").status_code == 200

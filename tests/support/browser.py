@@ -37,8 +37,8 @@ def chromium():
 class Site:
     """The service on a port of its own. The rig moves only when a test ticks it."""
 
-    def __init__(self, rig):
-        self.rig = rig
+    def __init__(self, rig, **options):
+        self.rig, self.options = rig, options
         self.port = 0
         self.start()
 
@@ -50,7 +50,7 @@ class Site:
         """A new service each time, as after a restart."""
         listener = listen_on("127.0.0.1", self.port)
         self.port, self._stop = listener.getsockname()[1], threading.Event()
-        api = Api(self.rig)
+        api = Api(self.rig, **self.options)
         self.service, started = api.service, threading.Event()
         api.app.on_startup.append(lambda: started.set())
         self._thread = threading.Thread(target=Server(api.app, listener).run, args=[self._stop])

@@ -27,14 +27,13 @@ WEBHOOK_SECRET = "webhook-secret-for-tests"
 class Api:
     """It serves the rig's present engine, so make another after `rig.start_engine()`."""
 
-    def __init__(self, rig, *, residents=None, soap=None, raw=False):
+    def __init__(self, rig, *, residents=None, soap=None, raw=False, viewer_whispers=True):
         self.rig = rig
         self.engine = rig.engine or rig.start_engine()
         tokens = Tokens(**TOKENS, webhook_secret=WEBHOOK_SECRET)
         residents = residents or Residents(self.engine, None)
-        self.service = Service(
-            self.engine, tokens, residents, OperatorLane(self.engine, soap, raw=raw)
-        )
+        lane = OperatorLane(self.engine, soap, raw=raw)
+        self.service = Service(self.engine, tokens, residents, lane, viewer_whispers)
         self.app = create_app(self.service)
         self.client = TestClient(self.app)
         self._caller = ThreadPoolExecutor(1)

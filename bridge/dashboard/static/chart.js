@@ -1,7 +1,7 @@
 // A chart over time. Its marks are SVG that stretches; its labels are HTML, which doesn't.
 
 import { h, svg } from "./dom.js";
-import { clock, number } from "./format.js";
+import { clock, duration, number } from "./format.js";
 import { swatch } from "./widgets.js";
 
 const SIZE = 1000;
@@ -13,7 +13,7 @@ const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -10, PageDown: 10, Hom
  * Each of `series` is `{field, label, area}`; areas are stacked, and the others are lines.
  * `cursor` is the time that the reader points at, or null; `point` is told when that changes.
  */
-export function chart({ name, history, series, unit = "", cursor, point }) {
+export function chart({ name, history, series, unit = "", unseen, cursor, point }) {
   const { samples, now, step_s: step } = history;
   const start = Math.min(samples[0].time, now - SHORTEST_S);
   const layers = stacked(series);
@@ -48,7 +48,8 @@ export function chart({ name, history, series, unit = "", cursor, point }) {
     h("figcaption",
       series.map(({ field, label }) =>
         h("span", swatch(field), label, " ", h("b", number(shown[field]), unit))),
-      (cursor !== null || now - shown.time > step * GAP_STEPS) && h("span.when", clock(shown.time))),
+      (cursor !== null || unseen || now - shown.time > step * GAP_STEPS) &&
+        h("span.when", `as at ${clock(shown.time)}, ${duration(now - shown.time)} ago`)),
     h(".scale", { "aria-hidden": "true" }, [top, top / 2, 0].map((each) => h("span", number(each)))),
     h(".plot", {
       tabindex: 0, role: "slider", "aria-label": name,

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { shortId } from "./format.js";
 import { change, characterLink, chip, moment, table } from "./widgets.js";
 
-const TONES = { succeeded: "good", failed: "bad", unknown: "warn", deferred: "warn" };
+const TONES = { succeeded: "good", failed: "bad", unknown: "warn", deferred: "warn", queued: "busy" };
 // Their names are zones and lists, not characters.
 const NOT_CHARACTERS = ["zone", "protect", "hooks"];
 
@@ -34,6 +34,7 @@ function why({ reason, detail, before, after }) {
 }
 
 function by({ actor, revision, author, subject }) {
-  const title = [subject, author].filter(Boolean).join(", by ");
-  return [actor, " ", revision && h("code", { title }, shortId(revision))];
+  // Whoever sent a command by hand is its author, whatever revision was in force.
+  const commit = actor === "reconciler" && [author, subject].filter(Boolean).join(": ");
+  return [actor, " ", revision && h("code", shortId(revision)), commit && h("", commit)];
 }

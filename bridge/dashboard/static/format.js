@@ -1,6 +1,7 @@
 // Numbers, times and names in words.
 
-export const number = (value) => Math.round(value).toLocaleString("en");
+/** Null is a count that nobody can tell, which is not zero. */
+export const number = (value) => (value === null ? "?" : Math.round(value).toLocaleString("en"));
 
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 

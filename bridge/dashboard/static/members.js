@@ -13,6 +13,30 @@ export const GROUPS = {
   other: "Another's bot",
 };
 
+export const groupName = (group) => GROUPS[group] ?? words(group);
+
+export const REGIONS = {
+  eastern_kingdoms: "Eastern Kingdoms",
+  kalimdor: "Kalimdor",
+  outland: "Outland",
+  northrend: "Northrend",
+};
+
+export const ACTIVITIES = {
+  quest: "Questing",
+  grind: "Hunting",
+  town: "In town",
+  tavern: "At an inn",
+  wander: "Wandering",
+  rest: "Resting",
+  dungeon: "Dungeon run",
+  company: "With a human",
+  paused: "Paused",
+  dead: "Dead",
+  undirected: "Not directed",
+  playing: "Playing",
+};
+
 const TONES = { online: "good", dead: "bad", missing: "bad", paused: "warn", "being made": "busy" };
 
 export const stateChip = ({ state }) => chip(TONES[state] ?? "quiet", capital(state));

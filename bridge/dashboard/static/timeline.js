@@ -25,6 +25,6 @@ export function timeline({ blocks, minute }) {
       h("li", { "aria-current": isNow(block) && "time" },
         h("span.muted", span(block)),
         h("span", swatch(block.intent), capital(block.intent)),
-        h("span", block.zone, " ", isNow(block) && chip("quiet", "now"))))),
+        h("span", block.zone, " ", isNow(block) && chip("quiet", "this hour"))))),
   ];
 }

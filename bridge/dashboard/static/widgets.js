@@ -2,7 +2,7 @@
 
 import { queryText } from "./api.js";
 import { h } from "./dom.js";
-import { capital, clock, dateOf, day, number, valueText } from "./format.js";
+import { capital, clock, dateOf, day, duration, number, valueText } from "./format.js";
 
 export function address(page, query = {}) {
   const search = queryText(query);
@@ -36,6 +36,9 @@ export const sentence = (text) => prose(capital(text));
 export const moment = (time) =>
   h("time", { datetime: dateOf(time).toISOString() }, h("span.date", day(time)), " ", clock(time));
 
+/** A time with its age, by the service's clock. */
+export const since = (time, now) => [moment(time), `, ${duration(now - dateOf(time) / 1000)} ago`];
+
 export const swatch = (kind) => h("span.swatch", { class: kind, "aria-hidden": "true" });
 
 /** Always beside its figure in words, so it is hidden from screen readers. */
@@ -65,6 +68,13 @@ export const button = (label, act, { kind, off } = {}) =>
   h("button", {
     type: "button", class: kind, "aria-disabled": off && "true", onclick: off ? null : act,
   }, label);
+
+export const segments = (label, options, chosen, choose) =>
+  h(".segments", { role: "group", "aria-label": label },
+    Object.entries(options).map(([value, text]) =>
+      h("button", {
+        type: "button", "aria-pressed": `${value === chosen}`, onclick: () => choose(value),
+      }, text)));
 
 export const field = (label, control) => h("label.field", h("span", label), control);
 

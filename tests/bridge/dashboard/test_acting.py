@@ -17,7 +17,7 @@ def hold_a_deletion(rig, realm_text):
 
 def tab_to(page, locator):
     expect(locator).to_be_visible()
-    for _ in range(40):
+    for _ in range(60):
         if locator.evaluate("element => element === document.activeElement"):
             return
         page.keyboard.press("Tab")
@@ -126,7 +126,7 @@ def test_the_console_asks_before_a_dangerous_command(make_tab, populate, rig):
     command.press("ArrowUp")
     command.press("Enter")
     dialog.get_by_role("button", name="Run it").click()
-    tab.tick_until(latest.get_by_text("succeeded"))
+    tab.tick_until(latest.get_by_text("queued", exact=True))
     entry = rig.journal(kinds=["gm"])[-1]
     assert (entry.reason, entry.actor) == (SHUTDOWN, "dashboard:operator")
 
@@ -161,7 +161,7 @@ def test_a_viewer_has_no_controls_and_its_cookie_cannot_act(make_tab, populate, 
 
 
 def test_the_keyboard_alone_is_enough(make_tab, populate, rig, site, realm_text):
-    populate(realm_text.replace("persistent: 2", "persistent: 12"))
+    populate(realm_text.replace("persistent: 2", "persistent: 16"))
     rig.run(6)
     tab = make_tab()
     page, keyboard = tab.page, tab.page.keyboard
@@ -178,9 +178,9 @@ def test_the_keyboard_alone_is_enough(make_tab, populate, rig, site, realm_text)
 
     chart = page.get_by_role("slider", name="Population")
     tab_to(page, chart)
-    assert "Alliance 12" in chart.get_attribute("aria-valuetext")
+    assert "Alliance 16" in chart.get_attribute("aria-valuetext")
     keyboard.press("Home")
-    assert "Alliance 12" not in chart.get_attribute("aria-valuetext")
+    assert "Alliance 16" not in chart.get_attribute("aria-valuetext")
 
     press("link", "Roster")
     tab_to(page, page.get_by_label("Search"))

@@ -4,11 +4,15 @@ import re
 
 from playwright.sync_api import expect
 
+from bridge.access import SESSION_S
 from reconciler.engine.report.status import Finding
 from reconciler.model.memory import Memory
 from reconciler.store.memories import remember
 
-PAGES = ["overview", "plan", "zones", "roster", "character?name=Brannoc", "journal", "console"]
+PAGES = [
+    *("overview", "plan", "zones", "roster", "character?name=Brannoc", "journal", "console"),
+    *("map", "map?zone=40", "groups", "shape", "calendar", "backups"),
+]
 HOSTILE = "<img src=x onerror=alert(1)><b id=injected>bold</b>"
 # Whichever font this machine has, each letter becomes about twice as wide.
 WIDEN = """() => {
@@ -17,7 +21,7 @@ WIDEN = """() => {
     document.adoptedStyleSheets = [sheet];
 }"""
 # The page's own width doesn't show what a fixed bar or a clipping row loses.
-PAST_THE_EDGE = """() => [...document.querySelectorAll("body *")]
+PAST_THE_EDGE = """() => [...document.querySelectorAll("body *:not(.sheet svg *)")]
     .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > 320.5)
     .map((each) => `${each.parentElement.className} > ${each.localName}.${each.className}`)"""
 
@@ -40,6 +44,8 @@ def test_each_page_shows_the_realm(make_tab, populate, rig):
     expect(page.locator(".chart").first).to_contain_text("Alliance 2Horde 1Other bots 1Humans 1")
     assert page.locator(".plot .alliance .area").bounding_box()["height"] > 0
 
+    expect(card(tab.open("shape"), "Roles").first).to_contain_text("no weights given")
+    expect(card(tab.open("calendar"), "The week")).to_contain_text("Sun 10 Jan 00:00–24:00 3")
     expect(tab.open("plan").locator(".empty")).to_contain_text("No changes")
 
     westfall = tab.open("zones").get_by_role("row", name="Westfall")
@@ -47,13 +53,14 @@ def test_each_page_shows_the_realm(make_tab, populate, rig):
     westfall.get_by_role("link").click()
     expect(page.get_by_role("row", name="Zaku")).to_contain_text("Human player")
 
+    page.get_by_role("button", name="In Westfall").click()
     page.get_by_label("Search").fill("loch dwarf bran")
     expect(page.locator(".pager")).to_have_text("1 found")
     page.get_by_role("link", name="Brannoc").click()
     expect(page.locator(".banner")).to_contain_text(re.compile("Level 60 Dwarf .* Loch Modan"))
     expect(card(page, "Profile")).to_contain_text("Ran the forge at Thelsamar.")
     expect(card(page, "Relationships")).to_contain_text("Zaku+0.80owes him his life")
-    expect(card(page, "The day").locator("[aria-current]")).to_contain_text("Loch Modan")
+    expect(card(page, "The day's plan").locator("[aria-current]")).to_contain_text("Loch Modan")
     expect(card(page, "History").get_by_role("row", name="create")).to_contain_text("succeeded")
 
     page.go_back()
@@ -62,7 +69,7 @@ def test_each_page_shows_the_realm(make_tab, populate, rig):
     expect(page.get_by_label("Search")).to_have_value("")
 
     tab.open("journal").get_by_label("Step").fill("Create")
-    expect(page.locator("tbody tr")).to_have_count(len(rig.journal(kinds=["create"])))
+    expect(page.locator("tbody tr")).to_have_count(len(rig.bots))
 
     expect(tab.open("character?name=Brannok").locator(".empty")).to_contain_text("mean Brannoc?")
 
@@ -124,7 +131,7 @@ def test_it_says_what_is_unknown_stale_or_out_of_reach(make_tab, populate, rig, 
     rig.until(lambda: not rig.condition("BridgeConnected")["status"])
     rig.clock.advance(60)
     tab.refresh()
-    for text in ("a.yaml:3:1", "The world is out of sight", "last turned 60 s ago"):
+    for text in ("a.yaml:3:1", "The worldserver is out of sight", "last turned 60 s ago"):
         expect(notices).to_contain_text(text)
 
     page.route("**/roster*", lambda route: route.fulfill(status=503, body="Bad gateway"))
@@ -138,6 +145,11 @@ def test_it_says_what_is_unknown_stale_or_out_of_reach(make_tab, populate, rig, 
     expect(page.get_by_role("link", name="Brannoc")).to_be_visible()
 
     site.start()
+    tab.refresh()
+    expect(notices).not_to_contain_text("Disconnected")
+    expect(page.get_by_role("link", name="Brannoc")).to_be_visible()
+
+    rig.clock.advance(SESSION_S)
     tab.refresh()
     expect(page.get_by_role("alert")).to_have_text("Your session has ended")
     assert "Brannoc" not in page.content()

@@ -1,5 +1,6 @@
-// The operator lane: a command is sent, confirmed if the service asks for that, and followed.
+// The operator lane: a command is sent, confirmed unless it only reads, and followed.
 
+import { attempt, verify } from "../actions.js";
 import { get, send } from "../api.js";
 import { confirmed } from "../dialog.js";
 import { h } from "../dom.js";
@@ -7,7 +8,7 @@ import { outcome } from "../entries.js";
 import { clock, valueText } from "../format.js";
 import { card, empty, field, heading, select, sentence } from "../widgets.js";
 
-const NEEDS_CONFIRMATION = 428;
+const NO_ANSWER = "No answer came, so it may have run. Don't send it again: the journal is being checked.";
 const KEPT = 50;
 const LANES = {
   command: {
@@ -18,7 +19,7 @@ const LANES = {
   soap: {
     label: "GM command by SOAP",
     example: "server info",
-    help: "It needs `REALMCTL_SOAP_URL` and a GM account.",
+    help: "The server's own answer is shown. It needs `REALMCTL_SOAP_URL` and a GM account.",
   },
   json: {
     label: "ALE call, as JSON",
@@ -32,10 +33,11 @@ const transcript = [];
 let sent = 0;
 
 export function operatorConsole(app) {
-  const lane = () => (Object.hasOwn(LANES, app.query.lane) ? app.query.lane : "command");
+  // SOAP is the only way to learn whether a command worked.
+  const laneIn = (realm) => (Object.hasOwn(LANES, app.query.lane) ? app.query.lane : realm.soap ? "soap" : "command");
   let recalled = -1;
 
-  async function submit(event, mode) {
+  async function submit(event, realm, mode) {
     event.preventDefault();
     const input = event.target.elements.command;
     const text = input.value.trim();
@@ -46,7 +48,7 @@ export function operatorConsole(app) {
     input.value = "";
     recalled = -1;
     app.draw();
-    Object.assign(line, await run(lane(), text, mode));
+    Object.assign(line, await run(laneIn(realm), text, mode));
     app.refresh();
   }
 
@@ -58,52 +60,60 @@ export function operatorConsole(app) {
     event.target.value = transcript[recalled]?.text ?? "";
   }
 
-  function prompt(mode) {
+  function prompt(realm, mode) {
+    const lane = laneIn(realm);
     const labels = Object.fromEntries(Object.entries(LANES).map(([key, { label }]) => [key, label]));
     return h(".card",
-      h("form.prompt.filters", { onsubmit: (event) => submit(event, mode) },
-        select("Send as", labels, lane(), (value) => app.ask({ lane: value })),
+      h("form.prompt.filters", { onsubmit: (event) => submit(event, realm, mode) },
+        select("Send as", labels, lane, (value) => app.ask({ lane: value })),
         field("Command",
           h("input", {
-            name: "command", placeholder: LANES[lane()].example, onkeydown: recall,
+            name: "command", placeholder: LANES[lane].example, onkeydown: recall,
             autocomplete: "off", autocapitalize: "off", spellcheck: "false",
           })),
         h("button.primary", "Send")),
-      h("p.muted", sentence(LANES[lane()].help), " The up arrow brings back an earlier command."));
+      h("p.muted", sentence(LANES[lane].help), " The up arrow brings back an earlier command."));
   }
 
   return {
     title: "Console",
-    load: () => Promise.all(transcript.filter((line) => line.id && !line.done).map(follow)),
-    view: (_, { status }) => [
+    load: () => Promise.all(transcript.filter((line) => line.tried && !line.done).map(follow)),
+    view: (_, { status, realm }) => [
       heading("Console", "Commands go straight to the worldserver, and each is journalled."),
       app.canAct
-        ? [prompt(status.mode), card("Answers", null, h("", { role: "log" }, answers()))]
+        ? [prompt(realm, status.mode), card("Answers", null, h("", { role: "log" }, answers()))]
         : h(".card", empty("For operators only", "Sign in with the operator's token to send commands.")),
     ],
   };
 }
 
+/** Gives what the line is to show, and the operation's `id` if there is one to follow. */
 async function run(lane, text, mode) {
+  let body, caution;
   try {
-    const body = lane === "json" ? JSON.parse(text) : { kind: lane, command: text };
-    const post = (confirm) => send("POST", "ale/operator", { ...body, confirm });
-    return await post(false).catch(async (error) => {
-      if (error.status !== NEEDS_CONFIRMATION) throw error;
-      const warning = [h("pre", text), h("p", sentence(error.cause), ".")];
-      const question = { mode, title: "Run this command?", body: warning, action: "Run it" };
-      return (await confirmed(question)) ? post(true) : { state: "cancelled" };
-    });
+    body = lane === "json" ? JSON.parse(text) : { kind: lane, command: text };
+    caution = await send("POST", "dashboard/caution", body);
   } catch (error) {
-    if (error.status !== 0) return { state: "failed", error: error.message };
-    return { state: "unknown", error: "No answer came. Check the journal before you send it again." };
+    return { state: "failed", error: error.message };
   }
+  if (caution.question) {
+    const warning = [h("pre", text), h("p", sentence(caution.question), ".")];
+    const question = { mode, title: "Run this command?", body: warning, action: "Run it" };
+    if (!(await confirmed(question))) return { state: "cancelled" };
+  }
+  const tried = await attempt("ale/operator", { ...body, confirm: true }, ["gm", "ale"]);
+  return { tried, onlyQueued: caution.only_queued };
 }
 
 async function follow(line) {
+  const { tried } = line;
+  await verify(tried);
+  if (tried.state === "refused") return Object.assign(line, { state: "failed", error: tried.error, done: true });
+  if (tried.state === "unknown") return Object.assign(line, { state: "unknown", error: NO_ANSWER });
   // The next refresh asks again, and the prompt stays usable meanwhile.
-  const { state, done, result, error } = await get(`operations/${line.id}`).catch(() => line);
-  Object.assign(line, { state, done, result, error });
+  const found = await get(`operations/${tried.answer?.id ?? tried.entry.operation}`).catch(() => line);
+  const { state, done, result, error } = found;
+  return Object.assign(line, { state: line.onlyQueued && state === "succeeded" ? "queued" : state, done, result, error });
 }
 
 function answers() {

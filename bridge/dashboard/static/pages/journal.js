@@ -15,7 +15,7 @@ export function journal(app) {
     title: "Journal",
     load() {
       const { name, kind, before, routine } = query;
-      return get("journal", { name, kind, before, routine: `${Boolean(routine)}`, limit: PAGE_SIZE });
+      return get("dashboard/journal", { name, kind, before, routine: `${Boolean(routine)}`, limit: PAGE_SIZE });
     },
     view: ({ entries, more }) => [
       heading("Journal", "What was done to the realm, by whom, and why."),

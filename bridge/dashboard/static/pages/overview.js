@@ -5,8 +5,10 @@ import { chart } from "../chart.js";
 import { h } from "../dom.js";
 import { feed, TOLD } from "../feed.js";
 import { dateOf, duration, number, shortId, sum, words } from "../format.js";
-import { condition } from "../shell.js";
-import { address, card, chip, empty, facts, heading, meter, sentence, swatch } from "../widgets.js";
+import { condition } from "../notices.js";
+import {
+  address, card, chip, empty, facts, heading, meter, prose, segments, sentence, swatch,
+} from "../widgets.js";
 
 const SPANS = { "15m": "15 min", "2h": "2 h", "24h": "24 h" };
 const POPULATION = [
@@ -26,6 +28,13 @@ const CONDITIONS = {
   BridgeConnected: ["Bridge connected", "good", "Bridge not connected", "bad"],
   ControlPlaneFault: ["Control plane fault", "bad", "No fault", "good"],
 };
+// For the reasons whose message doesn't say what to do.
+const NEXT_STEPS = {
+  Throttled: "`loader.max_world_diff_ms` sets the limit.",
+  ActionFailing: "The plan shows each failing step.",
+  Fight: "Find what else manages this bot; `realmctl doctor` checks Playerbots' settings.",
+  NothingApplied: "`realmctl validate` checks the realm files.",
+};
 const EVENTS_READ = 200;
 
 export function overview(app) {
@@ -37,18 +46,14 @@ export function overview(app) {
     app.draw();
   }
 
-  function charts(history) {
-    const spans = h(".segments", { role: "group", "aria-label": "Time span" },
-      Object.entries(SPANS).map(([value, label]) =>
-        h("button", {
-          "aria-pressed": `${value === span()}`, onclick: () => app.ask({ span: value }),
-        }, label)));
+  function charts(history, unseen) {
+    const spans = segments("Time span", SPANS, span(), (value) => app.ask({ span: value }));
     return card("Population", spans,
       history.samples.length === 0
         ? empty("No readings in this span", "The charts fill while the worldserver's bridge is connected.")
         : [
-            chart({ name: "Population", history, series: POPULATION, cursor, point }),
-            chart({ name: "World tick", history, series: TICK, unit: " ms", cursor, point }),
+            chart({ name: "Population", history, series: POPULATION, unseen, cursor, point }),
+            chart({ name: "World tick", history, series: TICK, unit: " ms", unseen, cursor, point }),
           ]);
   }
 
@@ -59,16 +64,15 @@ export function overview(app) {
         get("dashboard/history", { span: span() }),
         // The overview matters most when the store is down, so it doesn't go down with it.
         get("events", { kind: TOLD, limit: EVENTS_READ }).then(({ events }) => events, (error) => error),
+        get("dashboard/troubles").then(({ pools }) => pools, () => ({})),
       ]),
-    view([history, events], { status, realm }) {
-      const [ready, working] = ["Ready", "Reconciling"].map((type) => condition(status, type));
-      const headline = working.status && working.reason === ready.reason ? working : ready;
+    view([history, events, reasons], { status, realm }) {
       return [
-        heading("Overview", [chip(...reading(headline).reverse()), " ", sentence(ready.message)]),
+        heading("Overview", headline(status)),
         figures(status, realm),
         h(".columns",
-          h(".stack", charts(history), card("In the world", null, feed(events))),
-          h(".stack", pools(status), conditions(status, realm), revision(status, realm))),
+          h(".stack", charts(history, Boolean(status.unknown)), card("In the world", null, feed(events))),
+          h(".stack", pools(status, reasons), conditions(status, realm), revision(status, realm))),
       ];
     },
   };
@@ -79,6 +83,19 @@ const seesWorld = (status) => condition(status, "BridgeConnected").status;
 function reading({ type, status }) {
   const all = CONDITIONS[type];
   return status ? all.slice(0, 2) : all.slice(2);
+}
+
+const isOff = ({ online, target }) => online !== null && online !== target;
+
+function headline(status) {
+  const [ready, working] = ["Ready", "Reconciling"].map((type) => condition(status, type));
+  const off = Object.entries(status.pools).filter(([, pool]) => isOff(pool)).map(([name]) => words(name));
+  // Ready says that no step is left, which the realm file can make true of a pool far off its target.
+  if (ready.status && off.length > 0) {
+    return [chip("warn", "Off target"), ` ${off.join(", ")}: no step is left to take, and Pools says why`];
+  }
+  const [text, tone] = reading(working.status && working.reason === ready.reason ? working : ready);
+  return [chip(tone, text), " ", sentence(ready.message), NEXT_STEPS[ready.reason] && prose(`. ${NEXT_STEPS[ready.reason]}`)];
 }
 
 function figures(status, realm) {
@@ -92,31 +109,31 @@ function figures(status, realm) {
   if (Object.keys(status.pools).length === 0) {
     return h(".card", empty("The population is unknown", "The conditions below say why."));
   }
-  const humansNote = !seesWorld(status)
-    ? "By the saved rows"
-    : online.humans > 0 ? "See who, and where" : "Nobody is playing";
+  const unless = (note) => (status.unknown ? "Unknown while the world is out of sight" : note);
+  const humansNote = unless(online.humans > 0 ? "See who, and where" : "Nobody is playing");
   const pooled = sum(Object.values(status.pools).map((pool) => pool.online));
   return h(".figures",
-    figure("Bots online", number(online.bots), `${number(pooled)} of them in pools`,
+    figure("Bots online", number(online.bots), unless(`${number(pooled)} of them in pools`),
       address("roster", { presence: "online" })),
     figure("Humans online", number(online.humans), humansNote, address("roster", { group: "human" })),
     figure("World tick",
-      pace.tick_ms === null ? "–" : [number(pace.tick_ms), h("small", " ms")],
+      pace.tick_ms === null ? number(null) : [number(pace.tick_ms), h("small", " ms")],
       slowed
         ? `Logins are ${pace.slowdown} times slower`
         : realm.tick_limit_ms && `The limit is ${number(realm.tick_limit_ms)} ms`),
-    figure("Steps to go", number(steps),
-      status.held ? "More are held for approval" : `${number(status.in_flight)} in flight`,
+    figure("Steps to go", number(status.unknown ? null : steps),
+      status.held ? "More are held for approval" : unless(`${number(status.in_flight)} in flight`),
       address("plan")));
 }
 
-function pools(status) {
+function pools(status, reasons) {
   const rows = Object.entries(status.pools).map(([name, { target, online, saved }]) =>
     h("li", { "data-key": name },
       h("a", { href: address("roster", { group: name }) }, words(name)),
       h("span.muted", `${number(saved)} saved`),
       h("span.count", h("b", number(online)), ` / ${number(target)}`),
-      meter(online / target, name.split("/")[0])));
+      meter(online / target, name.split("/")[0]),
+      reasons[name]?.map((reason) => h("p", { class: isOff({ online, target }) ? "warn" : "quiet" }, sentence(reason.replace(`${name} `, "it "))))));
   return card("Pools", "online / target",
     rows.length ? h("ul.pools", rows) : empty("Unknown"));
 }
