@@ -43,10 +43,11 @@ local Player = {
 Player.__index = Player
 for names, method in pairs({
     ["IsBot IsInWorld IsAlive HasSpell CanUseItem"] = always(true),
-    ["HasUnitState IsInCombat IsCasting IsFlying"] = always(false),
-    ["GetGuildId GetInstanceId GetXP GetFreeTalentPoints"] = always(0),
+    ["HasUnitState IsInCombat IsCasting IsFlying HasSkill"] = always(false),
+    ["GetGuildId GetInstanceId GetXP GetFreeTalentPoints GetUInt32Value GetO GetZ"] = always(0),
     ["GetItemByPos Dismount CastSpell SetPlayerFlag RemovePlayerFlag"] = nothing,
-    GetGroup = always(nil),
+    ["SetUInt32Value DurabilityRepairAll"] = nothing,
+    ["GetGroup GetTrader GetPet"] = always(nil),
 }) do
     for name in names:gmatch("%S+") do Player[name] = method end
 end
@@ -59,10 +60,11 @@ end
 
 local arriving = {}
 function Player:Teleport(map, x, y)
-    self[5], self[6], self[8], self[9] = map, zone_at[map][x], x, y
+    self[5], self[6], self[8], self[9] = map, zone_at[map][x] or self[6], x, y
     arriving[#arriving + 1] = self
     return true
 end
+function Player:GetRelativePoint(yards) return self[8] + yards, self[9], 0 end
 
 for index, row in ipairs(rows) do
     row[8], row[9], row[10] = 0, 0, setmetatable({}, AI)
@@ -73,7 +75,8 @@ local manager = { GetPlayerBots = always({}) }
 function manager.GetPlayerBot(_, guid) return players[guid] end
 
 _G.GetRandomPlayerbotMgr, _G.GetPlayersInWorld = always(manager), always(everyone)
-_G.CreatePlayerbotFactory = always({ InitClassSpells = nothing, InitAvailableSpells = nothing })
+_G.CreatePlayerbotFactory = always(setmetatable({}, { __index = always(nothing) }))
+_G.GetActiveGameEvents, _G.RegisterPacketEvent = always({}), always(nothing)
 _G.GetRealmID, _G.GetGUIDLow = always(1), always(1)
 function _G.GetCurrTime() return 3600000 + ms end
 function _G.GetConfigValue(name) return CONFIG[name] or "" end
