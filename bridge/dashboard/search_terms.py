@@ -46,4 +46,4 @@ def _has_value(value: str, member: Any) -> bool:
 def _has_word(word: str, member: Any) -> bool:
     """Any part of a name, or the start of another word."""
     rest = f" {member.faction} {member.race} {member.spec} {member.class_name} {member.zone}"
-    return word in member.name.casefold() or f" {word}" in rest.casefold()
+    return word in member.name.casefold() or f" {word}" in rest.casefold().replace("(", "")

@@ -75,9 +75,10 @@ function legible(labels, box, pixels) {
   const scale = pixels / box.width;
   const shown = [];
   for (const label of labels) {
-    const [x, y] = [(label.x - box.left) * scale, (label.y - box.top) * scale];
+    const [across, down] = [(label.x - box.left) * scale, (label.y - box.top) * scale];
     const half = (label.text.length * LETTER_PX) / 2 + 4;
-    const fits = x > half && x < pixels - half && y > LINE_PX / 2 && y < box.height * scale - LINE_PX / 2;
+    const fits = across > 0 && across < pixels && down > -LINE_PX && down < box.height * scale - LINE_PX / 2;
+    const [x, y] = [Math.min(Math.max(across, half), pixels - half), Math.max(down, LINE_PX / 2)];
     const covers = (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < LINE_PX;
     if (!fits || shown.some(covers)) continue;
     shown.push({ ...label, x, y, half, left: (x / pixels) * 100, top: (y / (box.height * scale)) * 100 });

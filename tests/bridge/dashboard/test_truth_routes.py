@@ -15,6 +15,7 @@ MEMBERS = [
     ),
     Member("Nightbo", "", "", True, 6, "horde", "Blood Elf", "Death Knight", "Mulgore", 0, "frost"),
     Member("Mage", "", "", True, 16, "alliance", "Human", "Priest", "Westfall", 0, "holy"),
+    Member("Bruin", "", "", True, 70, "horde", "Tauren", "Druid", "Nagrand", 0, "Feral (bear)"),
 ]
 SEARCHES = {
     "night elf": ["Ana"],
@@ -26,6 +27,7 @@ SEARCHES = {
     "night": ["Ana", "Nightbo"],
     "mage": ["Mage"],
     "fall": [],
+    "bear": ["Bruin"],
 }
 ASKS = {
     "ban account Zaku 1d rude": True,
