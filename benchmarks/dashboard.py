@@ -12,12 +12,17 @@ from benchmarks.peer import Peer
 
 _ONLINE = 5_000
 _REFRESHES = 10
+#: So that the engine comes to rest.
+_RARE_CHECKS = "maintenance: {interval_s: 604800}"
 _VIEWS = {"the world": "map", "a continent": "map?region=kalimdor", "as planned": "map?hour=9"}
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
     support = import_module("tests.support.browser")
-    with hosted(bench, workloads.pools(_ONLINE)) as host, support.chromium() as browser:
+    with (
+        hosted(bench, workloads.pools(_ONLINE, _RARE_CHECKS)) as host,
+        support.chromium() as browser,
+    ):
         peer = Peer(host.players, host.answer)
         while not host.at_rest:
             peer.exchange()

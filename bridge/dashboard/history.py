@@ -2,12 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable
+from math import inf
 from typing import Literal, NamedTuple
 
 from litestar import Litestar
 
 from reconciler.model.catalog import Faction
 from reconciler.model.journal import Json
+from reconciler.model.sighting import Unseen
 
 Span = Literal["15m", "2h", "24h"]
 
@@ -35,7 +37,9 @@ class History:
         self._series = {span: deque[Sample](maxlen=SAMPLES) for span in _SPANS_S}
 
     def watch(self, status: Json) -> None:
-        if not status.get("pools") or status.get("unknown"):
+        if unknown := status.get("unknown"):
+            self._forget_after(Unseen.from_json(unknown).last_seen or inf)
+        if unknown or not status.get("pools"):
             return
         sample = _sample(status, self._now())
         for span, series in self._series.items():
@@ -44,6 +48,12 @@ class History:
                 series[-1] = sample._replace(tick_ms=max(sample.tick_ms, series[-1].tick_ms))
             else:
                 series.append(sample)
+
+    def _forget_after(self, last_seen: float) -> None:
+        """A silence takes a while to tell, and the readings of that while were only old ones."""
+        for series in self._series.values():
+            while series and series[-1].time > last_seen:
+                series.pop()
 
     def over(self, span: Span) -> Json:
         now, length = self._now(), _SPANS_S[span]

@@ -76,8 +76,10 @@ def test_history_leaves_a_gap_while_the_world_is_unseen(read, populate, rig):
     assert counts == [2, 1, 1, 1, 3]
 
     rig.world.crash()
+    crashed_at = rig.clock()
     rig.until(lambda: not rig.condition("BridgeConnected")["status"])
     seen = read("history").json()["samples"]
+    assert seen[-1]["time"] <= crashed_at
     rig.run(30, tick_s=3)
     assert read("history").json()["samples"] == seen
 

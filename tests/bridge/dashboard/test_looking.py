@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 
 from bridge.access import SESSION_S
 from reconciler.engine.report.status import Finding
+from reconciler.model.journal import Entry, State
 from reconciler.model.memory import Memory
+from reconciler.store.changes import Changes
 from reconciler.store.memories import remember
 
 PAGES = [
@@ -68,7 +70,10 @@ def test_each_page_shows_the_realm(make_tab, populate, rig):
     page.get_by_role("link", name="Roster").click()
     expect(page.get_by_label("Search")).to_have_value("")
 
-    tab.open("journal").get_by_label("Step").fill("Create")
+    entry = Entry(rig.clock(), "reconciler", "move", State.SUCCEEDED, "why", author="Ada")
+    rig.store.save(Changes(entries=[entry]))
+    expect(tab.open("journal").locator("tbody tr").first).to_contain_text("reconciler Ada")
+    page.get_by_label("Step").fill("Create")
     expect(page.locator("tbody tr")).to_have_count(len(rig.bots))
 
     expect(tab.open("character?name=Brannok").locator(".empty")).to_contain_text("mean Brannoc?")
