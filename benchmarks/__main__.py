@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.bench import Bench
 
-NAMES = ("start", "diff", "pass", "serve", "pace", "lua", "soak")
+NAMES = ("start", "diff", "pass", "serve", "pace", "lua", "soak", "dashboard")
 _MODULES = {"pass": "idle_pass"}
 
 

@@ -1,9 +1,10 @@
 -- The least of ALE that the bridge needs for bots that are online and in good repair. Its methods
 -- only read or set a field, so nearly all the time that is measured is the script's own.
--- It takes the players and the zone of each point as Lua source, so no Python object gets in.
-local rows, zone_at, folder = ...
+-- It takes the players as Lua source, so no Python object gets in.
+local rows, folder = ...
 local compile = loadstring or load
-rows, zone_at = compile("return " .. rows)(), compile("return " .. zone_at)()
+rows = compile("return " .. rows)()
+local zone_at = {} -- by x
 
 local ms, request = 0, nil
 local handlers, players, everyone = {}, {}, {}
@@ -60,7 +61,7 @@ end
 
 local arriving = {}
 function Player:Teleport(map, x, y)
-    self[5], self[6], self[8], self[9] = map, zone_at[map][x] or self[6], x, y
+    self[5], self[6], self[8], self[9] = map, zone_at[x] or self[6], x, y
     arriving[#arriving + 1] = self
     return true
 end
@@ -88,6 +89,8 @@ end
 
 local bench = { complaints = "" }
 function _G.PrintError(message) bench.complaints = bench.complaints .. message end
+
+function bench.locate(x, zone) zone_at[x] = zone end
 
 -- Gives the CPU seconds that the tick took, and the request that it left in flight.
 function bench.tick(diff_ms, reply)

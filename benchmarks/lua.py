@@ -12,8 +12,8 @@ from lupa.lua52 import LuaRuntime
 from benchmarks import workloads
 from benchmarks.bench import Bench, Figure, p99, require
 from benchmarks.hosted import Hosted, hosted
+from benchmarks.peer import zone_at
 from benchmarks.seeding import MIDNIGHT
-from reconciler.model.catalog import ZONES
 from reconciler.model.journal import Json
 from reconciler.model.world import Player
 from reconciler.shipped import shipped
@@ -66,6 +66,8 @@ class _World:
         require(not failures, f"the script answered {failures[:1]}")
         reply = self._host.answer(parts.path.rpartition("/")[2], fields)
         self.done.update(op["kind"] for op in reply["ops"])
+        for point in (op["point"] for op in reply["ops"] if op.get("point")):
+            self._ale.locate(point[1], zone_at(point))
         self._reply = json.dumps(reply, separators=(",", ":"))
 
 
@@ -76,16 +78,9 @@ def _classes(host: Hosted) -> dict[int, int]:
 
 def _load(folder: Path, players: list[Player], classes: dict[int, int]) -> Any:
     rows = json.dumps([[*player[:6], classes.get(player.guid, 1)] for player in players])
-    on_map: dict[int, list[str]] = {}
-    for zone in ZONES.values():
-        for point in zone.points:
-            on_map.setdefault(point.map, []).append(f"[{point.x}]={zone.parent or zone.id}")
-    zones = ",".join(f"[{map_id}]={{{','.join(points)}}}" for map_id, points in on_map.items())
     lua = LuaRuntime()
     stand_in = Path(__file__).with_name("ale.lua").read_text("utf-8")
-    ale = lua.execute(
-        stand_in, rows.replace("[", "{").replace("]", "}"), f"{{{zones}}}", str(folder)
-    )
+    ale = lua.execute(stand_in, rows.replace("[", "{").replace("]", "}"), str(folder))
     lua.execute((shipped("ale") / "azerothai_bridge.lua").read_text("utf-8"))
     return ale
 

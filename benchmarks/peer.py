@@ -1,6 +1,8 @@
 """A scripted worldserver that speaks docs/protocol.md, and is light enough for 20,000 players."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from math import hypot
 
 from reconciler.model.catalog import ZONES
 from reconciler.model.journal import Json
@@ -12,7 +14,23 @@ Send = Callable[[str, Json], Json]
 POLL_MS = 750
 BATCH = 500
 _ENVELOPE = {"protocol": 1, "boot": "bench", "tick_ms": 10}
-_ZONE_AT = {(p.map, p.x, p.y, p.z): z.parent or z.id for z in ZONES.values() for p in z.points}
+_CELL_YARDS = 20
+
+
+@cache
+def _zone_of_cell(map_id: int, column: int, row: int) -> int:
+    x, y = column * _CELL_YARDS, row * _CELL_YARDS
+    return min(
+        (hypot(point.x - x, point.y - y), zone.parent or zone.id)
+        for zone in ZONES.values()
+        for point in zone.points
+        if point.map == map_id
+    )[1]
+
+
+def zone_at(point: Sequence[float]) -> int:
+    """That of the catalog's nearest point, since bots land a few yards apart."""
+    return _zone_of_cell(int(point[0]), *(round(each / _CELL_YARDS) for each in point[1:3]))
 
 
 class Peer:
@@ -64,7 +82,7 @@ class Peer:
         guid, account, name = (op["target"][field] for field in ("guid", "account", "name"))
         player = self.players.pop(guid, None) or Player(guid, account, name, 1, 0, 12, BOT, 0)
         if point := op.get("point"):
-            player = player._replace(map=point[0], zone=_ZONE_AT[tuple(point)])
+            player = player._replace(map=point[0], zone=zone_at(point))
             self.events.append({"kind": "zone", "who": player, "area": player.zone})
         if op["kind"] in ("login", "logout"):
             self.events.append({"kind": op["kind"], "who": player})

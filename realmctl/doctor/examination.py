@@ -24,7 +24,6 @@ from reconciler.model.names import canonical
 from reconciler.model.problems import InvalidRealm
 from reconciler.model.realm import Provider, Realm
 from reconciler.plan.population.adoption import GameAccount
-from reconciler.render.adoption import EMPTY_QUEUES
 from reconciler.residents.ollama import DEFAULT_MODEL
 from reconciler.source import load
 from reconciler.store import schema

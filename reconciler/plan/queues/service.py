@@ -11,8 +11,8 @@ from reconciler.model.server_build import ADD_MODULE, MODULE, UPGRADE_SCRIPT
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.claims import Claim, claim_on
 from reconciler.plan.queues.battlegrounds import battle_demands
-from reconciler.plan.queues.muster import Muster, made_for_queues
 from reconciler.plan.queues.dungeons import dungeon_demands
+from reconciler.plan.queues.muster import Muster, made_for_queues
 from reconciler.plan.queues.vacancies import Demand, Release, Serving, names_of
 
 NO_MODULE = f"no bot can be put in a queue without {MODULE}"
