@@ -177,6 +177,8 @@ class Player(Unit):
     on_flight: bool = False
     destination: Point | None = None
     walk_to: Point | None = None
+    # Only a client tells the core that a descent is over, so a bot seems to fall until it lands.
+    seems_to_fall: bool = False
     ai: BotAI | None = field(default=None, repr=False)
     said: list[Utterance] = field(default_factory=list, repr=False)
     heard: list[Utterance] = field(default_factory=list, repr=False)

@@ -123,6 +123,7 @@ def arrive(player: Player) -> None:
         return
     old_zone, far = player.zone, not player.in_world
     player.position, player.destination, player.in_world = player.destination, None, True
+    player.seems_to_fall = False
     if far:
         instances.bind(player)
         player.companion = None

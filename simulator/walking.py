@@ -56,5 +56,6 @@ def _advance(player: Player, goal: Point, yards: float) -> None:
         share = yards / hypot(dx, dy)
         x, y, z = here.x + dx * share, here.y + dy * share, here.z + dz * share
         player.position = Point(here.map, x, y, z, atan2(dy, dx))
+    player.seems_to_fall |= player.is_bot and dz < 0
     if player.zone != zone:
         player.world.ale.player_event(27, player, player.zone, player.zone)

@@ -75,6 +75,10 @@ namespace Realmctl
                     bot->CleanupAfterTaxiFlight();
                 }
                 bot->RemoveUnitMovementFlag(MOVEMENTFLAG_FALLING | MOVEMENTFLAG_FALLING_FAR);
+                // Only a client tells the core that a descent is over, so any bot that has walked
+                // downhill seems to be falling.
+                bot->SetFallInformation(0, bot->GetPositionZ());
+                bot->StopMirrorTimers();
             }
             return 0;
         }

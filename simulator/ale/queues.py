@@ -45,7 +45,7 @@ def RealmctlShelter(world: World, who: Any, on: bool) -> None:
     bot, sheltered = _bot(world, who), state.of(world).sheltered
     (sheltered.add if on else sheltered.discard)(bot.guid)
     if on:
-        bot.on_flight = bot.casting = False
+        bot.on_flight = bot.casting = bot.seems_to_fall = False
     if on and bot.in_combat:
         lifecycle.stop_combat(bot)
 
@@ -96,7 +96,7 @@ def RealmctlFinderTeleport(world: World, who: Any, member: Any) -> None:
     bot, guide = _bot(world, who), _player(world, member, 2)
     run = finder.run_of(bot)
     if run and guide.group is bot.group and guide.position.map == run.dungeon.map and bot.in_world:
-        finder.teleport(bot, guide.position)
+        finder.to_dungeon(bot, guide.position)
 
 
 @method

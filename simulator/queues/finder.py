@@ -134,7 +134,7 @@ def _make_group(world: World, party: tuple[Ticket, ...]) -> None:
         social.join_group(group, player)
     for player in roles:
         if player.position.map != dungeon.map:
-            teleport(player, Point(dungeon.map, 0, 0, 0))
+            to_dungeon(player, Point(dungeon.map, 0, 0, 0))
 
 
 def seat(bot: Player, roles: int, group: Group) -> bool:
@@ -144,6 +144,11 @@ def seat(bot: Player, roles: int, group: Group) -> bool:
         return False
     run.roles[bot.guid] = roles
     return True
+
+
+def to_dungeon(player: Player, point: Point) -> None:
+    if not player.seems_to_fall:
+        teleport(player, point)
 
 
 def teleport(player: Player, point: Point) -> None:

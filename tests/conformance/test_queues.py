@@ -54,6 +54,13 @@ def is_on(character, map_id):
     return character.realm.lua(source, character.guid) == map_id
 
 
+def walk_downhill(bot):
+    """The core then takes it to be falling, and the Dungeon Finder moves nobody who is."""
+    height = bot.get("p:GetZ()")
+    bot.run("p:MoveTo(0, p:GetX() + 3, p:GetY(), p:GetZ() - 1, false)")
+    bot.realm.until(lambda: bot.get("p:GetZ()") < height - 0.5)
+
+
 @contextmanager
 def deaf(bot):
     """It misses what the server offers it, as one does that is between maps."""
@@ -90,6 +97,8 @@ def test_bots_take_a_human_through_the_dungeon_finder_and_one_is_replaced(realm)
 
     for bot, role in zip(party, ("tank", "healer", "damage", "damage"), strict=True):
         bot.ok("call_up")
+        if role == "healer":
+            walk_downhill(bot)
         assert bot.ok("enlist", role=role, **order)["who"][FLAGS] & SERVING
     assert party[0].refusal("direct", conduct={"intent": "grind"}) == "busy"
     person.accept("dungeon")

@@ -62,13 +62,20 @@ def test_a_summons_makes_a_raid_around_a_human_and_a_dismissal_ends_it(realm):
     realm.until(lambda: not human.group())
 
 
-@covers("GetItemLevel ApplyEnchantAndGems InitGlyphs GetQuest InitAttunementQuests")
-def test_gear_keeps_to_an_item_level_and_gets_its_extras(realm):
+@covers("GetItemLevel")
+def test_gear_keeps_to_an_item_level(realm):
+    bot = realm.bot(level=60)
+    bot.ok("outfit", build=bot.build() | {"quality": 4, "item_level": 66}, apply=FIRST_OUTFIT)
+    levels, _ = bot.run(_WORN)
+    assert len(levels) >= 14 and 60 <= max(levels) <= 66
+
+
+@covers("ApplyEnchantAndGems InitGlyphs GetQuest InitAttunementQuests")
+def test_a_raider_gets_enchants_glyphs_and_attunements(realm):
     bot = realm.bot(level=70)
-    wanted = {"quality": 4, "item_level": 80, "extras": ["enchants", "glyphs", "attunements"]}
-    bot.ok("outfit", build=bot.build() | wanted, apply=FIRST_OUTFIT)
-    levels, enchanted = bot.run(_WORN)
-    assert len(levels) >= 12 and 70 <= max(levels) <= 80
+    extras = {"extras": ["enchants", "glyphs", "attunements"]}
+    bot.ok("outfit", build=bot.build() | extras, apply=FIRST_OUTFIT)
+    _, enchanted = bot.run(_WORN)
     assert enchanted and bot.get("p:GetGlyph(0)") and bot.get("p:GetLevel()") == 70
     known = realm.lua("return GetQuest(...) ~= nil", INTO_THE_BLACK_MORASS)
     assert bot.get("p:GetQuestRewardStatus(a)", INTO_THE_BLACK_MORASS) == known

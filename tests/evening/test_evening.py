@@ -98,6 +98,8 @@ def test_one_who_queues_alone_is_in_a_dungeon_within_a_minute(evening, level, ro
     roles = Counter([role, *(each.roles & ~Role.LEADER for each in person.party.members.values())])
     assert waited < 60 and roles == {Role.TANK: 1, Role.HEALER: 1, Role.DAMAGE: 3}
     assert all(abs(bot.level - level) <= 2 for bot in person.around.players().values())
+    entered = f"journal?kind=queue&name={person.name}"
+    assert wait_for(lambda: evening.get(entered)["entries"])[0]["after"]["got_in"]
     person.party.leave()
     wait_for(lambda: bots_online(evening) == 41 and not evening.get("status")["queues"])
 
