@@ -56,9 +56,11 @@ def is_on(character, map_id):
 
 def walk_downhill(bot):
     """The core then takes it to be falling, and the Dungeon Finder moves nobody who is."""
-    height = bot.get("p:GetZ()")
-    bot.run("p:MoveTo(0, p:GetX() + 3, p:GetY(), p:GetZ() - 1, false)")
-    bot.realm.until(lambda: bot.get("p:GetZ()") < height - 0.5)
+    x, y, z, _ = bot.get("p:GetLocation()")
+    bot.run("p:Teleport(p:GetMapId(), a[1], a[2], a[3], 0)", [x, y, z + 3])
+    bot.realm.until(lambda: bot.get("p:GetZ()") > z + 2)
+    bot.run("p:MoveTo(0, a[1], a[2], a[3])", [x + 8, y, z])
+    bot.realm.until(lambda: bot.get("p:GetZ()") < z + 2)
 
 
 @contextmanager

@@ -207,6 +207,7 @@ def test_an_erased_resident_and_its_lost_levels_are_restored(evening):
 
 
 def test_uninstall_leaves_the_people_and_nothing_else(evening):
+    evening.serve(realm(20))
     evening.stop_service()
     people = {row.name for row in evening.characters() if row.name[:2] == "Cf"}
     done = evening.ok("uninstall", "--erase-bots", "--yes", "--format", "json").json
