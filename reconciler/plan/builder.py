@@ -82,6 +82,17 @@ class PlanBuilder:
         self._taken.add(name.lower())
         return name
 
+    def renamed_if_taken(self, bot: Bot) -> Bot:
+        """A reservation gives up a name that somebody has taken meanwhile."""
+        if bot.guid or bot.key in self.in_flight.operations:
+            return bot
+        census, made, lower = self.census, bot.blueprint, bot.name.lower()
+        unusable = lower in census.holders or lower in census.roster.forbidden_names
+        if not (unusable or bot.name in self.desired.identities):
+            return bot
+        name = self.claim_name(made.race, made.gender, made.seed)
+        return bot._replace(blueprint=made._replace(name=name))
+
     def erase_misnamed(self, bot: Bot) -> None:
         reason = "its name was taken as it was made, so it can never log in"
         self.actions.append(Delete(bot.key, bot.name, bot.pool, reason))

@@ -44,7 +44,7 @@ def line_up(builder: PlanBuilder, pool: TeamId, team: Team | None, ordinals_used
         )
         if not misfit:
             room[role] -= 1
-            found.playing.append(bot if bot.guid else _renamed_if_taken(builder, bot))
+            found.playing.append(bot if bot.guid else builder.renamed_if_taken(bot))
         elif bot.guid:
             found.benched.append((bot, misfit))
     _recruit(builder, pool, team, room, found.playing, count(ordinals_used + 1))
@@ -80,16 +80,6 @@ def _recruit(
         others = [bot.blueprint for bot in playing]
         made = recruit(role, faction, level, desired.era, others, seed, builder.claim_name)
         playing.append(Bot(pool_key(pool, ordinal), pool, made, 0, 0))
-
-
-def _renamed_if_taken(builder: PlanBuilder, bot: Bot) -> Bot:
-    census, made, lower = builder.census, bot.blueprint, bot.name.lower()
-    unusable = lower in census.holders or lower in census.roster.forbidden_names
-    wanted = unusable or bot.name in builder.desired.identities
-    if not wanted or bot.key in builder.in_flight.operations:
-        return bot
-    name = builder.claim_name(made.race, made.gender, made.seed)
-    return bot._replace(blueprint=made._replace(name=name))
 
 
 def _in_order(bots: list[Bot]) -> list[Bot]:

@@ -258,7 +258,7 @@ class PoolPlanner:
             saved = [bot for bot in saved if bot.key not in taken]
             promised = [bot for bot in promised if bot.key not in taken]
         swaps = [
-            *((old, self._renamed_if_taken(new)) for old, new in turnover.resumed),
+            *((old, self._builder.renamed_if_taken(new)) for old, new in turnover.resumed),
             *((old, self._new(making)) for old in turnover.chosen if can_make),
         ]
         logins = self._choose_logins([*members.active, *followers], saved, swaps, missing)
@@ -309,21 +309,12 @@ class PoolPlanner:
         blueprint = shape.draw(seed, self._builder.claim_name, level)
         return Bot(pool_key(self._pool, ordinal), self._pool, blueprint, 0, 0)
 
-    def _renamed_if_taken(self, bot: Bot) -> Bot:
-        builder, made_as = self._builder, bot.blueprint
-        census, lower = builder.census, bot.name.lower()
-        unusable = lower in census.holders or lower in census.roster.forbidden_names
-        wanted = unusable or bot.name in builder.desired.identities
-        if not wanted or bot.key in builder.in_flight.operations:
-            return bot
-        name = builder.claim_name(made_as.race, made_as.gender, made_as.seed)
-        return bot._replace(blueprint=made_as._replace(name=name))
-
     def _arrive(self, bot: Bot, reason: str) -> None:
         self._let_go(until_room=1)
         self._room -= 1
         if bot.guid is None:
-            bot = self._renamed_if_taken(bot) if bot.key in self._builder.census.reserved else bot
+            if bot.key in self._builder.census.reserved:
+                bot = self._builder.renamed_if_taken(bot)
             self._create(bot, reason)
         self._step(Login, bot, reason)
 

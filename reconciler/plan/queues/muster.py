@@ -79,7 +79,7 @@ class Muster:
         """One that exists, or is being made."""
         free = (x for x in self._candidates(vacancy) if x.bot.key not in self.taken)
         found = next((x for x in free if vacancy.any_role or x.role is vacancy.role), None)
-        return found and self._take(self._named_afresh(found.bot), vacancy)
+        return found and self._take(self._builder.renamed_if_taken(found.bot), vacancy)
 
     def make(self, vacancy: Vacancy) -> Bot | None:
         if self._failing or not self._builder.desired.realm.loader.enabled or self._room <= 0:
@@ -204,16 +204,6 @@ class Muster:
         gender = dice.below(2)
         name = self._builder.claim_name(race, gender, seed)
         return Blueprint(name, race, class_id, gender, vacancy.level, spec, seed)
-
-    def _named_afresh(self, bot: Bot) -> Bot:
-        """A reservation whose name somebody has taken meanwhile."""
-        builder, made_as, name = self._builder, bot.blueprint, bot.name.lower()
-        if bot.guid or bot.key in builder.in_flight.operations:
-            return bot
-        if name not in builder.census.holders and name not in builder.census.roster.forbidden_names:
-            return bot
-        name = builder.claim_name(made_as.race, made_as.gender, made_as.seed)
-        return bot._replace(blueprint=made_as._replace(name=name))
 
     @cached_property
     def _failing(self) -> bool:
