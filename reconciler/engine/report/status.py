@@ -135,9 +135,10 @@ def _claims(actual: ActualState) -> dict[str, Claim]:
     players = actual.observed.live.players
     found: dict[str, Claim] = {}
     for guid, duty in (actual.in_flight.duties or {}).items():
-        claim = claim_on(player, duty, actual.now) if (player := players.get(guid)) else Claim.DAY
-        if claim is not Claim.DAY and claim not in HANDS_OFF:
-            found[players[guid].name] = claim
+        if (duty.errand or duty.drawn_at) and (player := players.get(guid)):
+            claim = claim_on(player, duty, actual.now)
+            if claim is not Claim.DAY and claim not in HANDS_OFF:
+                found[player.name] = claim
     return found
 
 

@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from reconciler.model.actions import Action, Direct, Maintain, PlanDay, Resurrect
-from reconciler.model.catalog import RACES
+from reconciler.model.catalog import MAX_LEVEL, RACES
 from reconciler.model.day import STAGGER_S, STAY, Intent, Slot
 from reconciler.model.dungeons import DUNGEONS
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Bot, Inventory
 from reconciler.model.plan import ZoneCount
-from reconciler.model.world import DEAD, Player
+from reconciler.model.world import BOT, DEAD, Player
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.claims import HANDS_OFF, Claim, claim_on
 from reconciler.plan.generate.places import may_visit
@@ -84,11 +84,12 @@ def _read_days(builder: PlanBuilder, inventory: Inventory, parties: Parties) -> 
     places, in_party, in_dungeon = parties.places, Claim.PARTY, Intent.DUNGEON
     owned, days, staggered = census.owned, inventory.days, into_hour < STAGGER_S
     everyone, is_due = bool(zones_in_demand(builder)), _check_is_due(builder)
-    limits = {zone.id: zone.max_level for zone in desired.catalog.values()}
+    limits = {z.id: z.max_level for z in desired.catalog.values() if z.max_level < MAX_LEVEL}
     for key, player in census.online.items():
         duty = duties.get(player.guid, _FRESH)
-        claim = claim_on(player, duty, now)
-        if claim in HANDS_OFF or key in changing:
+        # Nearly all have no flag and no errand, and this loop is a third of a pass.
+        claim = claim_on(player, duty, now) if player.flags != BOT or duty.errand else None
+        if (claim and claim in HANDS_OFF) or key in changing:
             continue
         if claim is in_party and key not in places:
             strays.append(key)
@@ -99,12 +100,14 @@ def _read_days(builder: PlanBuilder, inventory: Inventory, parties: Parties) -> 
         if day is None or day.date != date or day.basis != basis:
             to_plan.append(PlanDay(key, bot.name, bot.pool, "it has no current plan", date, basis))
             continue
-        limit = limits.get(day.slots[hour].zone, player.level)
-        if player.level > limit and _must_leave(builder, bot, player, limit):
+        own = day.slots[hour]
+        limit = limits.get(own.zone) if limits else None
+        if limit and player.level > limit and _must_leave(builder, bot, player, limit):
             reason = "it has passed its zone's max_level"
             to_plan.append(PlanDay(key, bot.name, bot.pool, reason, date, basis))
             continue
-        own = duty.errand if duty.errand and claim is Claim.ERRAND else day.slots[hour]
+        if duty.errand and claim is Claim.ERRAND:
+            own = duty.errand
         if key in places:
             own = places[key].goal
         elif own.intent is in_dungeon:
