@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from prometheus_client.core import GaugeMetricFamily
 
 from reconciler.engine.engine import Engine
-from reconciler.model.catalog import MAX_LEVEL, Levels
+from reconciler.model.catalog import DECADES, MAX_LEVEL
 from reconciler.model.world import BOT
 
-_BANDS = [Levels(max(low, 1), min(low + 9, MAX_LEVEL)) for low in range(0, MAX_LEVEL + 1, 10)]
 #: All places outside the catalog share a label, so that a mod can't add series without end.
 _ELSEWHERE = "elsewhere"
 _WHO = ("humans", "bots")
@@ -29,7 +28,7 @@ class WorldMetrics:
         places = Counter((names.get(x.zone, _ELSEWHERE), _WHO[x.flags & BOT]) for x in players)
         bands = Counter((_band(x.level), _WHO[x.flags & BOT]) for x in players)
         yield _online("zone", "zone", [*dict.fromkeys(names.values()), _ELSEWHERE], places)
-        yield _online("level", "band", list(map(str, _BANDS)), bands)
+        yield _online("level", "band", list(map(str, DECADES)), bands)
         wanted, short = (
             GaugeMetricFamily(f"realmctl_zone_{name}", meaning, labels=["zone"])
             for name, meaning in (
@@ -45,7 +44,7 @@ class WorldMetrics:
 
 
 def _band(level: int) -> str:
-    return str(_BANDS[min(level, MAX_LEVEL) // 10])
+    return str(DECADES[min(level, MAX_LEVEL) // 10])
 
 
 def _online(

@@ -5,14 +5,13 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from bridge.dashboard.picture import Picture, is_seen
-from reconciler.model.catalog import CLASSES, MAX_LEVEL, Levels, Role
+from reconciler.model.catalog import CLASSES, DECADES, Levels, Role
 from reconciler.model.journal import Json
 from reconciler.plan.census import Census
 from reconciler.plan.population.shapes import LEVELS, Shape
 
 #: Their places in `weights_of`.
 _ROLES, _CLASSES = LEVELS + 1, LEVELS + 2
-_DECADES = [Levels(max(low, 1), min(low + 9, MAX_LEVEL)) for low in range(0, MAX_LEVEL + 1, 10)]
 
 
 def shapes(picture: Picture) -> Json:
@@ -25,7 +24,7 @@ def shapes(picture: Picture) -> Json:
         if not (bots or target):
             continue
         shares = Shape(desired, id_, ()).shares
-        bands = list(pool.levels) or _DECADES
+        bands = list(pool.levels) or DECADES
         levels = (census.online[bot.key].level for bot in bots)
         by_band = Counter(next((b for b in bands if b.low <= n <= b.high), None) for n in levels)
         by_class = Counter(bot.blueprint.class_id for bot in bots)

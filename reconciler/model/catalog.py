@@ -56,6 +56,10 @@ class Levels(NamedTuple):
         return f"{self.low}-{self.high}"
 
 
+#: The bands by which levels are counted, where a realm file names none.
+DECADES = [Levels(max(low, 1), min(low + 9, MAX_LEVEL)) for low in range(0, MAX_LEVEL + 1, 10)]
+
+
 @dataclass(frozen=True, slots=True)
 class Race:
     id: int
