@@ -53,7 +53,7 @@ def _plan(
         guards.short_id(applied, desired.digest),
         desired.artifact.revision.id,
         _count(census, wanted),
-        desired.realm.loader.interval_ms,
+        desired.realm.loader.step_ms,
         unseen=census.live.unseen,
     )
     stall = stalls.stall(census, inventory)
@@ -88,7 +88,7 @@ def _plan(
         pool_memory=builder.pool_memory,
         blocked=[*out_of_reach, *builder.blocked, *chores_out_of_reach],
         hold=hold,
-        interval_ms=builder.desired.realm.loader.interval_ms,
+        interval_ms=builder.desired.realm.loader.step_ms,
         recent=recent,
         accepted_stall=stall.id if stall else None,
         missing=stalls.missing(census),

@@ -16,6 +16,7 @@ class Pacer:
     def __init__(self) -> None:
         #: 1 at full pace.
         self.slowdown = 1.0
+        self.auto_gap_ms: int | None = None
         self._adjusted_at = -math.inf
         self._last_slot = -math.inf
         self._routine_at = -math.inf

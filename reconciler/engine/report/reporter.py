@@ -78,6 +78,7 @@ class Reporter:
             in_flight=len(planned),
             unknown=[op.entry.name or op.key for op in planned if op.state is State.UNKNOWN],
             slowdown=self._pacer.slowdown,
+            auto_gap_ms=self._pacer.auto_gap_ms,
             tick_ms=self._link.tick_ms if self._link.connected else None,
             hello=hello._asdict() if hello else None,
             last_seen=None if in_view else self._link.heard_at or self._last_seen,

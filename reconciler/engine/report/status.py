@@ -49,6 +49,8 @@ class Readings:
     in_flight: int = 0
     unknown: list[str] = field(default_factory=list)
     slowdown: float = 1.0
+    #: The gap that `interval_ms: auto` has come to. None at a fixed pace.
+    auto_gap_ms: int | None = None
     tick_ms: float | None = None
     #: The script's version and what its build binds.
     hello: Json | None = None
@@ -84,7 +86,8 @@ def describe(now: Readings) -> Json:
         "pending": dict(Counter(action.kind for action in plan.actions)) if plan else {},
         "in_flight": now.in_flight,
         "pace": {
-            "interval_ms": round(plan.interval_ms * now.slowdown) if plan else None,
+            "auto": now.auto_gap_ms is not None,
+            "interval_ms": plan and (now.auto_gap_ms or round(plan.interval_ms * now.slowdown)),
             "slowdown": round(now.slowdown, 1),
             "tick_ms": now.tick_ms,
         },

@@ -101,8 +101,12 @@ class LiveView:
         self.human_seen_at = self.human_seen_at and self.human_seen_at + by
         self.hello = self.hello and self.hello._replace(started_at=self.hello.started_at + by)
 
+    @property
+    def humans(self) -> list[Player]:
+        return [self.players[guid] for guid in self._humans]
+
     def has_human_in(self, zone: int) -> bool:
-        return any(self.players[guid].zone == zone for guid in self._humans)
+        return any(human.zone == zone for human in self.humans)
 
     def look(self, now: float) -> Live:
         """A copy that other threads may read."""

@@ -31,3 +31,8 @@ class Loader(Section):
     surplus: Annotated[Surplus, one_of(enum_words("surplus", Surplus))] = Surplus.KEEP
     max_pending: Annotated[int, Field(ge=1, le=5000)] = 50
     max_world_diff_ms: Annotated[int, Field(ge=1, le=60_000)] = 150
+
+    @property
+    def step_ms(self) -> int:
+        """What a plan reckons that a paced step takes."""
+        return self.interval_ms
