@@ -58,7 +58,7 @@ def test_a_realm_in_the_manual_is_valid(block):
 
 
 def test_the_manual_names_every_field():
-    pages = ("realm-file", "queues", "parties", "teams", "backups")
+    pages = ("realm-file", "queues", "parties", "teams", "gitops", "residents", "backups")
     manual = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in pages)
     sections = [SCHEMA.schema, *SCHEMA.schema["$defs"].values()]
     fields = {field for section in sections for field in section["properties"]}
