@@ -8,14 +8,18 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
+from benchmarks import stock
 from benchmarks.bench import Bench
 
 NAMES = ("start", "diff", "pass", "serve", "pace", "lua", "soak", "dashboard")
+_STOCK = "`script/bench stock` needs a real test server, and has its own --help."
 _MODULES = {"pass": "idle_pass"}
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser("script/bench", description=__doc__)
+    if sys.argv[1:2] == ["stock"]:
+        return stock.main(sys.argv[2:])
+    parser = argparse.ArgumentParser("script/bench", description=__doc__, epilog=_STOCK)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
     names = parser.parse_args().names or NAMES
     if unknown := set(names) - set(NAMES):
