@@ -726,6 +726,7 @@ local json = require("base.json")
 local refusals = require("base.refusals")
 local shapes = require("base.shapes")
 local tables = require("base.tables")
+local sleep = require("game.sleep")
 local world = require("game.world")
 
 local expect, refuse = refusals.expect, refusals.refuse
@@ -740,7 +741,7 @@ local WIDE = set_of({ "long long", "unsigned long long" })
 local function argument(value)
     if type(value) ~= "table" then return value end
     if value == json.null then return nil end
-    if value["$player"] ~= nil then return world.named(value["$player"]) end
+    if value["$player"] ~= nil then return sleep.attend(world.named(value["$player"])) end
     if value["$guid"] ~= nil then
         expect(is_id(value["$guid"]), "`$guid` is a character's guid")
         return GetPlayerGUID(value["$guid"])
@@ -984,6 +985,7 @@ local refusals = require("base.refusals")
 local settings = require("base.settings")
 local is_id = require("base.shapes").is_id
 local text = require("base.text")
+local sleep = require("game.sleep")
 local world = require("game.world")
 
 local expect, refuse = refusals.expect, refusals.refuse
@@ -1017,7 +1019,7 @@ function bots.require_match(entry, target)
 end
 
 -- The entry, the player and the AI of the operation's target, if it is ours and in reach.
-function bots.claim(op)
+function bots.claim(op, may_sleep)
     bots.require_bindings()
     local target = bots.target(op)
     local entry = world.find(target.guid) or refuse("absent", "%s is offline", target.name)
@@ -1027,6 +1029,7 @@ function bots.claim(op)
         refuse("not_ours", "a human controls %s", entry.name)
     end
     entry.ours = true
+    if may_sleep then sleep.admit(entry) else sleep.wake(entry) end
     return entry, player, player:GetBotAI() or refuse("busy", "%s has no AI yet", entry.name)
 end
 
@@ -1421,7 +1424,9 @@ function conduct.tend(entry)
     equip_for_walk(entry, player)
 end
 
-local sweep = round.new(present, SWEEP_MS, MAX_SWEPT, conduct.tend)
+local sweep = round.new(present, SWEEP_MS, MAX_SWEPT, function(entry)
+    if not entry.asleep then conduct.tend(entry) end
+end)
 
 -- On the corpse run after a few deaths, Playerbots empties a bot's bags, respecs it and sends
 -- it anywhere. Raising it as soon as it has released means that there is no corpse run.
@@ -1612,6 +1617,7 @@ define("game.escort", function()
 
 local clock = require("base.clock")
 local invitations = require("game.invitations")
+local sleep = require("game.sleep")
 
 local escort = {}
 
@@ -1620,6 +1626,7 @@ local FOLLOW = "+follow,+mount,-stay,-new rpg,-grind,-rpg,-move random,-passive"
 local WAIT_FOR_RETURN_MS = 600000
 
 function escort.serve(entry, player, ai)
+    sleep.wake(entry)
     -- It is told once to follow, so that the human's own orders stand.
     if not entry.escorting then
         entry.escorting, entry.deserted_at = true, nil
@@ -2108,6 +2115,7 @@ local company = require("game.company")
 local conduct = require("game.conduct")
 local groups = require("game.groups")
 local logins = require("game.logins")
+local sleep = require("game.sleep")
 local talk = require("game.talk")
 local upkeep = require("game.upkeep")
 local world = require("game.world")
@@ -2149,6 +2157,7 @@ function listeners.start()
     on_player(4, function(entry, player)
         safely(note_own_group, entry, player, false)
         conduct.assign(entry, nil)
+        sleep.forget(entry)
         world.remove(entry.guid)
         outbox.tell("logout", entry, player)
     end)
@@ -2227,6 +2236,7 @@ define("game.logins", function()
 local bots = require("game.bots")
 local comings = require("game.comings")
 local guilds = require("game.guilds")
+local sleep = require("game.sleep")
 local world = require("game.world")
 local runner = require("wire.runner")
 
@@ -2262,7 +2272,9 @@ function logins.check()
         if player or entry and not entry.bot then loading[guid], target.arrived = nil, entry end
         if player then
             guilds.unshield(entry, player)
-            if not bots.matches(entry, target) then
+            if bots.matches(entry, target) then
+                sleep.admit(entry)
+            else
                 GetRandomPlayerbotMgr():LogoutPlayerBot(GetPlayerGUID(guid))
             end
         end
@@ -2326,6 +2338,7 @@ local text = require("base.text")
 local unpack = require("base.tables").unpack
 local conduct = require("game.conduct")
 local invitations = require("game.invitations")
+local sleep = require("game.sleep")
 local travel = require("game.travel")
 local walking = require("game.walking")
 local world = require("game.world")
@@ -2408,6 +2421,7 @@ end
 -- Playerbots follows only what is near. Returns false if the server won't let it come.
 local function bring(entry, player, place)
     entry.apart_since = entry.apart_since or clock.now
+    sleep.wake(entry)
     local trip = {
         point = place, walk = entry.party.walk, in_sight = clock.now > entry.apart_since + HIDE_MS,
     }
@@ -2649,6 +2663,163 @@ function sight.watcher_of(player, beyond)
 end
 
 return sight
+end)
+
+---------------------------------------------------------------------------------------------------
+define("game.sleep", function()
+-- With `loader.idle_alone`, a bot that no human can meet sleeps. Only the tick may call this.
+
+local clock = require("base.clock")
+local round = require("base.round")
+local world = require("game.world")
+
+local humans, present = world.humans, world.present
+local floor = math.floor
+
+local sleep = { wanted = false }
+
+-- More than the server lets anyone see, so a bot is up and about before it comes into view.
+local CELL_YARDS = 300
+local LOOK_EVERY_MS, MAX_WOKEN = 250, 40
+local TRY_EVERY_MS, MAX_TRIED = 2000, 20
+-- After a human has left a place or spoken to the bot; after an operation of realmctl's.
+local LINGER_MS, SETTLE_MS = 60000, 1000
+
+-- A spot is where a human meets a bot: a cell of the map, a zone, or a guild. Each is a number.
+local sleepers_at, visited_at = {}, {} -- spot: entries by guid; when a human was last there
+local awake, asleep = {}, {} -- guid: the entry of a bot of ours
+local looked_at = -math.huge
+
+local function cell(map, x, y)
+    return map * 65536 + (floor(x / CELL_YARDS) + 128) * 256 + floor(y / CELL_YARDS) + 128
+end
+
+local function zone_spot(zone) return -2 * zone - 1 end
+local function guild_spot(guild) return -2 * guild end
+
+local AROUND = { 0, -1, 1, -256, 256, -257, -255, 255, 257 }
+
+local function note_awake(entry, stays_ms)
+    for _, spot in ipairs(entry.asleep or {}) do
+        local others = sleepers_at[spot]
+        others[entry.guid] = nil
+        if next(others) == nil then sleepers_at[spot] = nil end
+    end
+    if entry.asleep or not entry.woken_at then entry.woken_at = clock.now end
+    entry.asleep, asleep[entry.guid], awake[entry.guid] = nil, nil, entry
+    entry.awake_until = math.max(entry.awake_until or 0, clock.now + stays_ms)
+end
+
+function sleep.wake(entry, stays_ms)
+    if entry.asleep then RealmctlWake(entry.guid) end
+    note_awake(entry, stays_ms or SETTLE_MS)
+end
+
+-- For an operator's call.
+function sleep.attend(player)
+    local entry = present[player:GetGUIDLow()]
+    if entry and entry.ours then sleep.wake(entry, LINGER_MS) end
+    return player
+end
+
+-- For a bot of ours that may sleep from now on. It can be called from a hook.
+function sleep.admit(entry)
+    if not entry.asleep then awake[entry.guid] = entry end
+    entry.woken_at = entry.woken_at or clock.now
+end
+
+-- The module has woken it already.
+function sleep.forget(entry)
+    note_awake(entry, 0)
+    awake[entry.guid] = nil
+end
+
+local function is_needed(entry)
+    return entry.with_human or entry.escorting or entry.deserted_at or entry.serving or entry.team
+        or entry.walk or entry.arriving or entry.growing or clock.now < (entry.awake_until or 0)
+end
+
+local function spots_of(entry, player)
+    local spots = entry.in_instance and {}
+        or { cell(entry.map, player:GetX(), player:GetY()), zone_spot(entry.zone) }
+    if entry.guild ~= 0 then spots[#spots + 1] = guild_spot(entry.guild) end
+    return spots
+end
+
+local function is_visited(spot)
+    return visited_at[spot] and clock.now < visited_at[spot] + LINGER_MS
+end
+
+local function try_to_sleep(entry)
+    if is_needed(entry) or is_visited(zone_spot(entry.zone)) then return end
+    local player = world.look(entry)
+    if not (player and GetRandomPlayerbotMgr():GetPlayerBot(entry.guid)) or entry.with_human then
+        return
+    end
+    local spots = spots_of(entry, player)
+    for _, spot in ipairs(spots) do
+        if is_visited(spot) then return end
+    end
+    if not RealmctlSleep(player) then return end
+    -- The server's own saves stop while it sleeps.
+    if clock.now > entry.woken_at + LINGER_MS then player:SaveToDB() end
+    entry.asleep, asleep[entry.guid], awake[entry.guid] = spots, entry, nil
+    for _, spot in ipairs(spots) do
+        sleepers_at[spot] = sleepers_at[spot] or {}
+        sleepers_at[spot][entry.guid] = entry
+    end
+end
+
+-- The nearest come first, since only so many are woken at once.
+local function spots_of_humans()
+    local near, far = {}, {}
+    for guid, entry in pairs(humans) do
+        local human = GetPlayerByGUID(guid)
+        if human and human:GetInstanceId() == 0 then
+            local own = cell(human:GetMapId(), human:GetX(), human:GetY())
+            for _, offset in ipairs(AROUND) do near[#near + 1] = own + offset end
+            far[#far + 1] = zone_spot(human:GetZoneId())
+        end
+        far[#far + 1] = guild_spot(human and human:GetGuildId() or entry.guild)
+    end
+    return near, far
+end
+
+local function wake_some(entries, most)
+    for _, entry in pairs(entries) do
+        if most == 0 then break end
+        sleep.wake(entry)
+        most = most - 1
+    end
+    return most
+end
+
+local function look_around()
+    for _, guid in ipairs(RealmctlDisturbed()) do
+        if asleep[guid] then note_awake(asleep[guid], LINGER_MS) end
+    end
+    local most = MAX_WOKEN
+    if not sleep.wanted then return wake_some(asleep, most) end
+    for _, spots in ipairs({ spots_of_humans() }) do
+        for _, spot in ipairs(spots) do
+            visited_at[spot] = clock.now
+            if sleepers_at[spot] then most = wake_some(sleepers_at[spot], most) end
+        end
+    end
+end
+
+local try_round = round.new(awake, TRY_EVERY_MS, MAX_TRIED, try_to_sleep)
+
+function sleep.work(tick_ms)
+    if not (RealmctlSleep and (sleep.wanted or next(asleep))) then return end
+    if clock.now >= looked_at + LOOK_EVERY_MS then
+        looked_at = clock.now
+        look_around()
+    end
+    if sleep.wanted then try_round(tick_ms) end
+end
+
+return sleep
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -3066,6 +3237,7 @@ local round = require("base.round")
 local conduct = require("game.conduct")
 local era = require("game.era")
 local gear = require("game.gear")
+local sleep = require("game.sleep")
 local training = require("game.training")
 local world = require("game.world")
 
@@ -3080,7 +3252,7 @@ local levelled = Queue.new()
 
 -- The player and its factory, if the bot is to be kept up and has its hands free.
 local function at_leisure(entry)
-    local wanted = entry.conduct and entry.conduct.upkeep
+    local wanted = not entry.asleep and entry.conduct and entry.conduct.upkeep
     local player = wanted and world.look(entry)
     if not (player and player:GetBotAI()) or entry.dead or entry.fighting or entry.in_transit
         or entry.arriving or player:IsCasting() or player:GetTrader() then
@@ -3143,6 +3315,7 @@ end
 local function grow_next()
     local entry = levelled:size() > 0 and levelled:pop()
     if not (entry and entry.growing and present[entry.guid] == entry) then return end
+    if entry.asleep then sleep.wake(entry) end
     local player, factory = at_leisure(entry)
     if player or not entry.conduct.upkeep then entry.growing = false else levelled:push(entry) end
     if player then grow(entry, player, factory) end
@@ -3557,6 +3730,7 @@ local settings = require("base.settings")
 local unpack = require("base.tables").unpack
 local conduct = require("game.conduct")
 local logins = require("game.logins")
+local sleep = require("game.sleep")
 local upkeep = require("game.upkeep")
 local world = require("game.world")
 local posts = require("queues.posts")
@@ -3598,12 +3772,13 @@ local function unpack_entry(saved)
         entry.deserted_at = wanted[10] and 0 or nil
     end
     entry.ours = saved[10] or entry.conduct ~= nil
+    if entry.ours then sleep.admit(entry) end
 end
 
 function handover.save()
     local state = {
         at = os.time(), uptime_ms = GetCurrTime(), players = {}, loading = {},
-        results = runner.lasting_results(), posts = posts.pack(),
+        results = runner.lasting_results(), posts = posts.pack(), idle_alone = sleep.wanted,
         boots = { BOOT, unpack(handover.boots, 1, min(#handover.boots, MAX_BOOTS - 1)) },
     }
     for guid, entry in pairs(present) do
@@ -3640,6 +3815,7 @@ function handover.restore()
     for _, saved in ipairs(state.players) do unpack_entry(saved) end
     for _, target in ipairs(state.loading) do logins.watch(target) end
     posts.unpack(state.posts)
+    sleep.wanted = state.idle_alone == true
 end
 
 function handover.find_players()
@@ -3667,6 +3843,7 @@ local listeners = require("game.listeners")
 local logins = require("game.logins")
 local parties = require("game.parties")
 local purse = require("game.purse")
+local sleep = require("game.sleep")
 local upkeep = require("game.upkeep")
 local walking = require("game.walking")
 local handover = require("handover")
@@ -3674,6 +3851,7 @@ local loader = require("loader")
 local queues = require("queues.watch")
 local console = require("wire.console")
 local farewell = require("wire.farewell")
+local headroom = require("wire.headroom")
 local hello = require("wire.hello")
 local http = require("wire.http")
 local link = require("wire.link")
@@ -3703,6 +3881,7 @@ local function on_tick(world_diff_ms)
     ticked_at = clock.now
     safely(logins.check)
     safely(groups.work, max(2, floor(tick_ms / 25)))
+    headroom.feel(world_diff_ms)
     safely(runner.work, tick_ms)
     safely(armor.work)
     safely(conduct.work, tick_ms)
@@ -3710,6 +3889,7 @@ local function on_tick(world_diff_ms)
     safely(walking.work, tick_ms)
     safely(upkeep.work, tick_ms)
     safely(queues.work)
+    safely(sleep.work, tick_ms)
     if link.is_up() then safely(outbox.continue_snapshot, min(max(tick_ms, 40), 1000)) end
     link.work(world_diff_ms)
 end
@@ -4203,7 +4383,7 @@ end)
 
 ---------------------------------------------------------------------------------------------------
 define("operations.erase", function()
--- Erases a character that is offline.
+-- Erases a character that is offline. It goes by guid, since the script can't check who that is.
 
 local refuse = require("base.refusals").refuse
 local text = require("base.text")
@@ -4574,7 +4754,8 @@ end)
 
 ---------------------------------------------------------------------------------------------------
 define("operations.outfit", function()
--- Brings a bot to its build, and repairs it.
+-- Brings a bot to its build, and repairs it. `basics` are class spells, weapon skills, bags,
+-- supplies and a pet. Unless `fixed_level` is false, `repair` also lowers a level that is too high.
 
 local expect = require("base.refusals").expect
 local is_list = require("base.shapes").is_list
@@ -4585,6 +4766,7 @@ local conduct = require("game.conduct")
 local era = require("game.era")
 local gear = require("game.gear")
 local kit = require("game.kit")
+local sleep = require("game.sleep")
 local training = require("game.training")
 local upkeep = require("game.upkeep")
 local world = require("game.world")
@@ -4756,7 +4938,9 @@ local STEPS = {
 function operation.run(op)
     builds.check(op.build)
     expect(is_list(op.apply or {}), "`apply` is a list")
-    local entry, player, ai = bots.claim(op)
+    -- Nearly every check finds nothing, and waking a bot wakes the creatures around it.
+    local only_checks = op.apply and #op.apply == 1 and op.apply[1] == "repair"
+    local entry, player, ai = bots.claim(op, only_checks)
     local job = {
         entry = entry, player = player, ai = ai,
         build = op.build, apply = set_of(op.apply or {}), changed = {},
@@ -4776,7 +4960,10 @@ function operation.run(op)
         end
         -- A level that was set here has had all that the build wants for it.
         if job.levelled then entry.growing = false end
-        if #value.repaired > 0 then player:SaveToDB() end
+        if #value.repaired > 0 then
+            sleep.wake(entry)
+            player:SaveToDB()
+        end
     end
     value.who = world.who(entry, player)
     return value
@@ -4915,12 +5102,13 @@ define("operations.player", function()
 -- Calls a player's method for the operator.
 
 local methods = require("calls.methods")
+local sleep = require("game.sleep")
 local world = require("game.world")
 
 local operation = {}
 
 function operation.run(op)
-    return methods.call(op, world.named(op.player))
+    return methods.call(op, sleep.attend(world.named(op.player)))
 end
 
 return operation
@@ -4933,13 +5121,15 @@ define("operations.playerbotAI", function()
 local refuse = require("base.refusals").refuse
 local methods = require("calls.methods")
 local bots = require("game.bots")
+local sleep = require("game.sleep")
 local world = require("game.world")
 
 local operation = {}
 
 function operation.run(op)
     bots.require_bindings()
-    local ai = world.named(op.player):GetBotAI() or refuse("invalid", "%s is no bot", op.player)
+    local ai = sleep.attend(world.named(op.player)):GetBotAI()
+        or refuse("invalid", "%s is no bot", op.player)
     return methods.call(op, ai)
 end
 
@@ -5926,7 +6116,7 @@ define("version", function()
 
 local format = string.format
 
-local SCRIPT_VERSION = 2
+local SCRIPT_VERSION = 3
 local PROTOCOL = 1
 
 local BOOT = format("%x-%x-%s", os.time(), GetCurrTime() % 0x7FFFFFFF,
@@ -6000,6 +6190,45 @@ function farewell.take()
 end
 
 return farewell
+end)
+
+---------------------------------------------------------------------------------------------------
+define("wire.headroom", function()
+-- `interval_ms: auto`: how many paced operations a tick may start.
+--
+-- The number is in proportion to what the last ticks left of the limit. Nothing accumulates but a
+-- fraction of one operation, so the tick settles below the limit and doesn't swing about it. It is
+-- a number for each tick, not for each second, or a long tick would be followed by a longer one.
+
+local world = require("game.world")
+
+local max, min = math.max, math.min
+
+local headroom = {}
+
+-- The spare time that earns one operation. A login costs a server much less, most of the time.
+local ALONE_MS, WITH_HUMANS_MS = 15, 90
+-- A login's cost comes a tick or two later, so more than this could overshoot unseen.
+local MOST_PER_TICK, MOST_PER_MS = 12, 0.2
+-- A server that is always over the limit still gets its bots.
+local SLOWEST_MS = 2000
+local RISE, FALL_MS = 0.5, 400
+
+local felt_ms, credit = 0, 0
+
+function headroom.feel(tick_ms)
+    local weight = tick_ms > felt_ms and RISE or tick_ms / (tick_ms + FALL_MS)
+    felt_ms = felt_ms + (tick_ms - felt_ms) * weight
+end
+
+function headroom.allowance(limit_ms, tick_ms)
+    local share = next(world.humans) and ALONE_MS / WITH_HUMANS_MS or 1
+    local earned = min((limit_ms - felt_ms) / ALONE_MS, MOST_PER_TICK, MOST_PER_MS * tick_ms)
+    credit = credit % 1 + max(earned * share, min(tick_ms / SLOWEST_MS, 1))
+    return math.floor(credit)
+end
+
+return headroom
 end)
 
 ---------------------------------------------------------------------------------------------------
@@ -6146,6 +6375,7 @@ local complain = require("base.log").complain
 local settings = require("base.settings")
 local set_of = require("base.tables").set_of
 local text = require("base.text")
+local sleep = require("game.sleep")
 local version = require("version")
 local http = require("wire.http")
 local outbox = require("wire.outbox")
@@ -6187,6 +6417,7 @@ local function take_reply(asked, reply)
     failures, more = 0, reply.more == true
     if asked.queue then outbox.drop(asked.queue, asked.last) end
     if reply.resync == true and not outbox.is_syncing() then outbox.resync() end
+    if type(reply.idle_alone) == "boolean" then sleep.wanted = reply.idle_alone end
     if reply.boot == BOOT and type(reply.ops) == "table" and not runner.closing then
         for _, op in ipairs(reply.ops) do runner.accept(op, sent_at) end
     end
@@ -6427,6 +6658,7 @@ local Queue = require("base.queue")
 local refusals = require("base.refusals")
 local text = require("base.text")
 local loader = require("loader")
+local headroom = require("wire.headroom")
 local results = require("wire.outbox").results
 
 local complain, safely = log.complain, log.safely
@@ -6557,12 +6789,28 @@ function runner.accept(op, asked_at)
     end
 end
 
+local function limit_of(op)
+    return op and type(op.max_tick_ms) == "number" and op.max_tick_ms
+end
+
+-- What an operation itself takes counts too, since a creation or a logout is done on the spot.
+local function run_in_headroom(tick_ms)
+    local limit_ms = limit_of(paced:peek())
+    if not limit_ms then return end
+    local stop_at = clock.now + limit_ms / 5
+    for _ = 1, headroom.allowance(limit_ms, tick_ms) do
+        if not limit_of(paced:peek()) or clock.read() >= stop_at then return end
+        run(paced:pop())
+    end
+end
+
 -- Slots are counted from the last slot, not from when its tick came, which keeps the mean
 -- pace. None lies before the operation arrived or before this tick, so idleness saves none up.
 local function run_paced(tick_ms)
     local op = paced:peek()
     if not op then return false end
     if clock.now <= op.expires_at and not runner.closing then
+        if limit_of(op) then return false end
         local slot = max(last_slot + op.gap_ms, op.arrived_at, clock.now - tick_ms)
         if slot > clock.now then return false end
         last_slot = slot
@@ -6576,6 +6824,7 @@ end
 function runner.work(tick_ms)
     fire_timers()
     settle_waits()
+    run_in_headroom(tick_ms)
     local stop_at = clock.now + max(2, tick_ms / 10)
     local share = min(max(2, prompt:size() * tick_ms / SPREAD_MS), prompt:size())
     repeat

@@ -269,6 +269,10 @@ class World(Run):
         # What `simulator.queues` keeps, and what it has to be told.
         self.queues: object = None
         self.on_logout: set[Callable[[Player], None]] = set()
+        # Where each fell asleep, and whom mod-realmctl has woken by itself.
+        self.sleepers: dict[int, Point] = {}
+        self.disturbed: list[int] = []
+        self.watches_sleepers = False
         self.ale = Engine(self)
 
     def remember(self, guid: int, name: str, account: int) -> None:
@@ -303,6 +307,9 @@ class World(Run):
         ms = self.updated_ms = self.ms()
         self.agenda.run(ms)
         self.autosaves.run(ms)
+        state = self.ale.state
         self.ale.update(ms)
+        if self.ale.state is not state:
+            self.sleepers.clear()
         self.setup.transport.work(ms)
         self.db.commit(self.ms())

@@ -64,7 +64,8 @@ def later(player: Player, delay_ms: int, action: Callable[[], object]) -> None:
 def _save_after(player: Player, delay_ms: int) -> None:
     def autosave() -> None:
         if is_online(player):
-            persistence.save(player)
+            if player.guid not in player.world.sleepers:
+                persistence.save(player)
             _save_after(player, SAVE_INTERVAL_MS)
 
     player.world.autosaves.add(player.world.ms() + delay_ms, autosave)
@@ -72,6 +73,7 @@ def _save_after(player: Player, delay_ms: int) -> None:
 
 def leave_world(player: Player) -> None:
     world = player.world
+    world.sleepers.pop(player.guid, None)
     mates = player.group.online if player.group else ()
     for bot in mates if player.is_bot else world.bots.values():
         if bot.ai and bot.ai.master is player:

@@ -1,6 +1,6 @@
 """Groups."""
 
-from simulator import guilds, instances, lifecycle
+from simulator import guilds, instances, lifecycle, sleep
 from simulator.dbqueue import delete, insert
 from simulator.entities import Group, Player, World
 from simulator.scripting.binding import Uint64
@@ -20,6 +20,7 @@ def invite(inviter: Player, invited: Player) -> bool:
         return False
     if invited.group or invited is inviter:
         return False
+    sleep.disturb(invited)
     group = inviter.group or create_group(inviter)
     group.raid |= group.full
     ale.fire("group", 2, group, Uint64(invited.guid))

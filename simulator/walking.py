@@ -22,11 +22,14 @@ def walk(player: Player, goal: Point) -> None:
         if held or player.destination or player.position != origin:
             player.walk_to = None
             return
+        if player.guid in world.sleepers:
+            go_on()
+            return
         speed = RUN_YARDS_PER_S * (RIDING_FASTER if player.mount else 1)
         yards = speed * (world.ms() - since_ms) / 1000
         _advance(player, goal, yards)
         for other in player.group.online if player.group else ():
-            if _follows(other, player):
+            if _follows(other, player) and other.guid not in world.sleepers:
                 gap = other.distance_to(player.position) - _BEHIND_YARDS
                 _advance(other, player.position, min(yards, max(gap, 0)))
         if player.position[1:3] == goal[1:3]:

@@ -17,6 +17,7 @@ from simulator import (
     manager,
     orders,
     persistence,
+    sleep,
     social,
 )
 from simulator.databases import REALM_ID
@@ -219,13 +220,18 @@ class Worldserver(Process):
         """In General. Playerbots hands it to every bot, wherever that is."""
         speaker = self.player(name)
         heard = False not in self.fire("player", 22, speaker, text, _CHANNEL, 0, 1)
-        orders.hear(self.world.bots.values() if heard else (), text, speaker)
+        bots = [*self.world.bots.values()] if heard else []
+        for bot in bots if text.partition(" ")[0] == "lfg" else ():
+            if bot.faction == speaker.faction:
+                sleep.disturb(bot)
+        orders.hear([bot for bot in bots if bot.guid not in self.world.sleepers], text, speaker)
         return heard
 
     def whisper(self, name: str, to: str, text: str) -> bool:
         speaker, listener = self.player(name), self.player(to)
         before = chat.last_said(speaker)
         if chat.speak(speaker, "whisper", text, listener):
+            sleep.disturb(listener)
             orders.hear([listener], text, speaker)
         return chat.last_said(speaker) is not before
 

@@ -9,6 +9,7 @@ local settings = require("base.settings")
 local unpack = require("base.tables").unpack
 local conduct = require("game.conduct")
 local logins = require("game.logins")
+local sleep = require("game.sleep")
 local upkeep = require("game.upkeep")
 local world = require("game.world")
 local posts = require("queues.posts")
@@ -50,12 +51,13 @@ local function unpack_entry(saved)
         entry.deserted_at = wanted[10] and 0 or nil
     end
     entry.ours = saved[10] or entry.conduct ~= nil
+    if entry.ours then sleep.admit(entry) end
 end
 
 function handover.save()
     local state = {
         at = os.time(), uptime_ms = GetCurrTime(), players = {}, loading = {},
-        results = runner.lasting_results(), posts = posts.pack(),
+        results = runner.lasting_results(), posts = posts.pack(), idle_alone = sleep.wanted,
         boots = { BOOT, unpack(handover.boots, 1, min(#handover.boots, MAX_BOOTS - 1)) },
     }
     for guid, entry in pairs(present) do
@@ -92,6 +94,7 @@ function handover.restore()
     for _, saved in ipairs(state.players) do unpack_entry(saved) end
     for _, target in ipairs(state.loading) do logins.watch(target) end
     posts.unpack(state.posts)
+    sleep.wanted = state.idle_alone == true
 end
 
 function handover.find_players()

@@ -2,7 +2,7 @@
 
 local format = string.format
 
-local SCRIPT_VERSION = 2
+local SCRIPT_VERSION = 3
 local PROTOCOL = 1
 
 local BOOT = format("%x-%x-%s", os.time(), GetCurrTime() % 0x7FFFFFFF,

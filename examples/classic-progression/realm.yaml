@@ -35,7 +35,7 @@ pools:
       schedule: *schedule
 
 loader:
-  interval_ms: 1000
+  interval_ms: auto
   surplus: drain
 
 zones:

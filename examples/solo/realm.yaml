@@ -22,7 +22,8 @@ pools:
       when_empty: {target: 0, after_minutes: 20}
 
 loader:
-  interval_ms: 500
+  interval_ms: auto
+  idle_alone: true # bots that you can't meet sleep, and leave the machine to your game
   surplus: drain # bots that you have left behind log out, and stay saved for your next alt
 
 director: # draws bots of your level to the zone that you are in

@@ -17,7 +17,7 @@ namespace Realmctl
 {
     namespace
     {
-        constexpr int Version = 1;
+        constexpr int Version = 2;
         constexpr char const* InstalledKey = "realmctl.installed";
 
         // RealmctlModule(): the version, and whether the bot calls are this module's.
@@ -121,6 +121,7 @@ namespace Realmctl
             AddHttpCalls(L);
             AddFinderCalls(L);
             AddBattlegroundCalls(L);
+            AddSleepCalls(L);
             AddGlobals(L, {
                 {"RealmctlSetSkill", SetSkill},
                 {"RealmctlTradeOffer", TradeOffer},
@@ -139,11 +140,13 @@ namespace Realmctl
             LOCK_ALE;
             lua_State* L = sALE ? sALE->L : nullptr;
             if (!L)
-                return;
+                return WakeAll();
             int const top = lua_gettop(L);
             lua_getfield(L, LUA_REGISTRYINDEX, InstalledKey);
             if (lua_isnil(L, -1))
             {
+                // The script that would have woken them is gone.
+                WakeAll();
                 lua_pushboolean(L, true);
                 lua_setfield(L, LUA_REGISTRYINDEX, InstalledKey);
                 lua_pushcfunction(L, Install);
@@ -211,4 +214,5 @@ void Addmod_realmctlScripts()
     new Realmctl::LuaCalls();
     new Realmctl::RealmFirsts();
     Realmctl::AddFinderScripts();
+    Realmctl::AddSleepScripts();
 }

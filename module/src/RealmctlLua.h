@@ -60,6 +60,9 @@ namespace Realmctl
     void AddBattlegroundCalls(lua_State* L);
     void AddFinderCalls(lua_State* L);
     void AddFinderScripts();
+    void AddSleepCalls(lua_State* L);
+    void AddSleepScripts();
+    void WakeAll();
     void AddHttpCalls(lua_State* L);
     void FinishHttp();
 }

@@ -25,7 +25,8 @@ def install_module(path: Path, force: bool, output: str) -> None:
     """Copy mod-realmctl into PATH: the server's source tree, or its modules folder.
 
     It gives the script the calls that log in and steer a bot, and HTTP that doesn't go through
-    mod-ale. Run this again after you upgrade realmctl.
+    mod-ale. Run this again after you upgrade realmctl. It removes what an earlier release
+    installed, and leaves files that you added. With --force, an edited one is kept as .bak.
 
     \b
     realmctl module install ~/azerothcore-wotlk

@@ -59,6 +59,8 @@ def translate(config: ServerConfig, seed: int) -> Starter:
         [*realm_sources, *_under("realm", f"era: {era.era}", *limit, f"seed: {seed} {_SEED}")],
         _under(
             "loader",
+            "interval_ms: auto # as fast as the world tick allows",
+            "idle_alone: true # bots that no player can meet sleep; needs mod-realmctl",
             f"min_level: {shape.levels.low}",
             f"max_level: {shape.levels.high}",
             *["surplus: drain # a lower target logs bots out"] * shape.drains,

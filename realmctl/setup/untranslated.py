@@ -106,7 +106,7 @@ _PLAYERBOTS: _Defaults = {
         "RandomBotArenaTeam3v3Count": 10,
         "RandomBotArenaTeam5v5Count": 5,
     },
-    "it is for random bots only": {"BotActiveAlone": 10, "botActiveAloneSmartScale": 1},
+    "see `loader.idle_alone`": {"BotActiveAlone": 10, "botActiveAloneSmartScale": 1},
 }
 _CORE: _Defaults = {
     "set that faction's targets to 0": {"CharacterCreating.Disabled": 0},

@@ -18,6 +18,6 @@ HTTP_CURES = (
 WITHOUT_MODULE = (
     "requests go through mod-ale's HttpRequest, which crashes some builds; only mod-ale can give "
     "the bot calls, which realmctl is not tested with; our bots fill no queue and refuse to "
-    "trade; and a bot can take a Realm First achievement"
+    "trade; `loader.idle_alone` has no effect; and a bot can take a Realm First achievement"
 )
 UPGRADE_SCRIPT = "run `realmctl bridge install`, and then `realmctl ale reload`"

@@ -32,8 +32,8 @@ def status_text(status: Json) -> str:
     pace = status["pace"]
     if pace["tick_ms"] is not None and pace["interval_ms"]:
         slowed = f", {pace['slowdown']} times slower than set" if pace["slowdown"] > 1 else ""
-        text = f"a step every {pace['interval_ms']} ms{slowed}; world tick {pace['tick_ms']:.0f} ms"
-        facts.append(("Pace", text))
+        steps = "auto" if pace.get("auto") else f"a step every {pace['interval_ms']} ms{slowed}"
+        facts.append(("Pace", f"{steps}; world tick {pace['tick_ms']:.0f} ms"))
     pools = [
         (pool, n["target"], _count(n["online"]), n["saved"]) for pool, n in status["pools"].items()
     ]

@@ -3,11 +3,13 @@
 from typing import Any
 
 from simulator.ale.players import set_skill
+from simulator.ale.queues import as_bot
 from simulator.entities import Player, World
 from simulator.scripting.binding import U16, method
+from simulator.sleep import put_to_sleep
 from simulator.transport import HttpRequest
 
-VERSION = 1
+VERSION = 2
 
 
 @method
@@ -42,3 +44,19 @@ def RealmctlHttpStart(world: World, url: str, token: str, json: Any) -> None:
 def RealmctlHttpOutcome(world: World) -> tuple[object, ...]:
     outcome, world.ale.outcome = world.ale.outcome, ()
     return outcome
+
+
+@method
+def RealmctlSleep(world: World, who: Any) -> bool:
+    return put_to_sleep(as_bot(world, who))
+
+
+@method
+def RealmctlWake(world: World, who: Any) -> None:
+    world.sleepers.pop(who.guid if isinstance(who, Player) else who, None)
+
+
+@method
+def RealmctlDisturbed(world: World) -> list[int]:
+    woken, world.disturbed = world.disturbed, []
+    return woken

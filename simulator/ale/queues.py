@@ -33,7 +33,7 @@ def _player(world: World, who: Any, argument: int = 1) -> Player:
     return player
 
 
-def _bot(world: World, who: Any) -> Player:
+def as_bot(world: World, who: Any) -> Player:
     player = _player(world, who)
     if player.guid not in world.bots:
         raise BadArgument(1, "a human plays or controls that character")
@@ -42,7 +42,7 @@ def _bot(world: World, who: Any) -> Player:
 
 @method
 def RealmctlShelter(world: World, who: Any, on: bool) -> None:
-    bot, sheltered = _bot(world, who), state.of(world).sheltered
+    bot, sheltered = as_bot(world, who), state.of(world).sheltered
     (sheltered.add if on else sheltered.discard)(bot.guid)
     if on:
         bot.on_flight = bot.casting = bot.seems_to_fall = False
@@ -79,7 +79,7 @@ def RealmctlFinderIgnores(world: World, one: Any, other: Any) -> bool:
 
 @method
 def RealmctlFinderJoin(world: World, who: Any, roles: U8, dungeons: Any) -> bool:
-    bot = _bot(world, who)
+    bot = as_bot(world, who)
     if not (bot.group or finder.ticket_of(bot)):
         finder.join({bot: roles}, set(dungeons.values()))
     return finder.ticket_of(bot) is not None
@@ -88,12 +88,12 @@ def RealmctlFinderJoin(world: World, who: Any, roles: U8, dungeons: Any) -> bool
 @method
 def RealmctlFinderSeat(world: World, who: Any, roles: U8, member: Any) -> bool:
     group = _player(world, member, 3).group
-    return group is not None and finder.seat(_bot(world, who), roles, group)
+    return group is not None and finder.seat(as_bot(world, who), roles, group)
 
 
 @method
 def RealmctlFinderTeleport(world: World, who: Any, member: Any) -> None:
-    bot, guide = _bot(world, who), _player(world, member, 2)
+    bot, guide = as_bot(world, who), _player(world, member, 2)
     run = finder.run_of(bot)
     if run and guide.group is bot.group and guide.position.map == run.dungeon.map and bot.in_world:
         finder.to_dungeon(bot, guide.position)
@@ -101,7 +101,7 @@ def RealmctlFinderTeleport(world: World, who: Any, member: Any) -> None:
 
 @method
 def RealmctlFinderLeave(world: World, who: Any) -> None:
-    bot = _bot(world, who)
+    bot = as_bot(world, who)
     if finder.run_of(bot):
         social.leave_group(world, bot.guid)
     if not bot.group:
@@ -133,7 +133,7 @@ def RealmctlBattlegroundStatus(world: World, who: Any) -> dict[str, Any] | None:
 
 @method
 def RealmctlBattlegroundJoin(world: World, who: Any, type_: U8) -> None:
-    bot = _bot(world, who)
+    bot = as_bot(world, who)
     if kind := next((each for each in battlegrounds.KINDS.values() if each.id == type_), None):
         lifecycle.later(bot, 0, lambda: battlegrounds.join([bot], kind))
 
@@ -149,6 +149,6 @@ def RealmctlBattlegroundOpen(world: World, who: Any) -> None:
 
 @method
 def RealmctlBattlegroundLeave(world: World, who: Any) -> None:
-    bot = _bot(world, who)
+    bot = as_bot(world, who)
     if (place := battlegrounds.place_of(bot)) and len(place.players) == 1 and bot.in_world:
         battlegrounds.leave(bot)

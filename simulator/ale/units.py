@@ -8,6 +8,7 @@ from simulator.entities import Creature, Player, Unit
 from simulator.factory import creature_near
 from simulator.gamedata import INSTANCES, Point
 from simulator.scripting.binding import U8, U32, BadArgument, Uint64, getters, method, named
+from simulator.sleep import EMPTY_PHASE
 
 GRID_SIZE = 533.33333
 IN_FLIGHT = 0x100
@@ -19,6 +20,10 @@ def _creature_guid(entry: int, low: int) -> Uint64:
 
 def _percent(unit: Unit) -> float:
     return 100 * unit.health / unit.max_health
+
+
+def _sleeps(unit: Unit) -> bool:
+    return isinstance(unit, Player) and unit.guid in unit.world.sleepers
 
 
 getters(
@@ -46,7 +51,7 @@ getters(
     GetZ=lambda unit: unit.position.z,
     GetO=lambda unit: unit.position.o,
     GetLocation=lambda unit: tuple(unit.position[1:]),
-    GetPhaseMask=lambda unit: 1,
+    GetPhaseMask=lambda unit: EMPTY_PHASE if _sleeps(unit) else 1,
     IsPlayer=combat.is_player,
     GetTypeId=lambda unit: 4 if isinstance(unit, Player) else 3,
     ToUnit=lambda unit: unit,

@@ -29,7 +29,7 @@ def test_with_the_module_ales_request_is_never_used_even_after_a_reload(start):
     said = [
         (e["module"], e["bot_calls"], e["http"], e["playerbots"]) for e in stage.peer.of("hello")
     ]
-    assert set(said) == {(1, "mod-realmctl", "mod-realmctl", True)}
+    assert set(said) == {(2, "mod-realmctl", "mod-realmctl", True)}
     assert not marker(stage).exists()
 
 

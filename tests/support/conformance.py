@@ -130,6 +130,7 @@ class Realm(Stage):
     def begin(self):
         self.accounts, self._undo, self._bots_account = [], [], None
         self.mark = f"conformance:{secrets.token_hex(8)}"
+        self.peer.standing = {"idle_alone": False}
         self.synchronise()
         self.hello = self.peer.of("hello")[-1]
         assert self.hello["raw"], "the suite needs AzerothAI.AllowRaw = 1 in worldserver.conf"

@@ -20,7 +20,7 @@ from tests.support.conformance import HUMAN, WARRIOR, fresh_name
 
 HEAD = """
 version: 1
-loader: {interval_ms: 100, initial_delay_s: 0, surplus: drain}
+loader: {interval_ms: auto, idle_alone: true, initial_delay_s: 0, surplus: drain}
 guards: {max_logout_percent: 100, max_deletes: 9}
 """
 

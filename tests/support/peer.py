@@ -28,6 +28,7 @@ class Peer:
         self.down = False
         self.interfere = lambda route: None
         self.ops_per_reply = 32
+        self.standing = {}
         self.requests, self.events, self.results, self.outbox = [], [], [], []
         self.players = {}
         self.synced = False
@@ -75,7 +76,7 @@ class Peer:
         self.results += message.get("results", [])
         ops, self.outbox = self.outbox[: self.ops_per_reply], self.outbox[self.ops_per_reply :]
         reply = {"boot": self.boot, "ops": ops, "resync": self.resync, "more": bool(self.outbox)}
-        return HttpReply(200, json.dumps(reply))
+        return HttpReply(200, json.dumps(reply | self.standing))
 
     def _take_events(self, seq, events):
         if self._next_seq is not None and seq > self._next_seq:

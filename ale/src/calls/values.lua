@@ -4,6 +4,7 @@ local json = require("base.json")
 local refusals = require("base.refusals")
 local shapes = require("base.shapes")
 local tables = require("base.tables")
+local sleep = require("game.sleep")
 local world = require("game.world")
 
 local expect, refuse = refusals.expect, refusals.refuse
@@ -18,7 +19,7 @@ local WIDE = set_of({ "long long", "unsigned long long" })
 local function argument(value)
     if type(value) ~= "table" then return value end
     if value == json.null then return nil end
-    if value["$player"] ~= nil then return world.named(value["$player"]) end
+    if value["$player"] ~= nil then return sleep.attend(world.named(value["$player"])) end
     if value["$guid"] ~= nil then
         expect(is_id(value["$guid"]), "`$guid` is a character's guid")
         return GetPlayerGUID(value["$guid"])

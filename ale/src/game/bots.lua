@@ -4,6 +4,7 @@ local refusals = require("base.refusals")
 local settings = require("base.settings")
 local is_id = require("base.shapes").is_id
 local text = require("base.text")
+local sleep = require("game.sleep")
 local world = require("game.world")
 
 local expect, refuse = refusals.expect, refusals.refuse
@@ -37,7 +38,7 @@ function bots.require_match(entry, target)
 end
 
 -- The entry, the player and the AI of the operation's target, if it is ours and in reach.
-function bots.claim(op)
+function bots.claim(op, may_sleep)
     bots.require_bindings()
     local target = bots.target(op)
     local entry = world.find(target.guid) or refuse("absent", "%s is offline", target.name)
@@ -47,6 +48,7 @@ function bots.claim(op)
         refuse("not_ours", "a human controls %s", entry.name)
     end
     entry.ours = true
+    if may_sleep then sleep.admit(entry) else sleep.wake(entry) end
     return entry, player, player:GetBotAI() or refuse("busy", "%s has no AI yet", entry.name)
 end
 

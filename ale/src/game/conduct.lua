@@ -143,7 +143,9 @@ function conduct.tend(entry)
     equip_for_walk(entry, player)
 end
 
-local sweep = round.new(present, SWEEP_MS, MAX_SWEPT, conduct.tend)
+local sweep = round.new(present, SWEEP_MS, MAX_SWEPT, function(entry)
+    if not entry.asleep then conduct.tend(entry) end
+end)
 
 -- On the corpse run after a few deaths, Playerbots empties a bot's bags, respecs it and sends
 -- it anywhere. Raising it as soon as it has released means that there is no corpse run.

@@ -2,6 +2,7 @@
 
 local clock = require("base.clock")
 local invitations = require("game.invitations")
+local sleep = require("game.sleep")
 
 local escort = {}
 
@@ -10,6 +11,7 @@ local FOLLOW = "+follow,+mount,-stay,-new rpg,-grind,-rpg,-move random,-passive"
 local WAIT_FOR_RETURN_MS = 600000
 
 function escort.serve(entry, player, ai)
+    sleep.wake(entry)
     -- It is told once to follow, so that the human's own orders stand.
     if not entry.escorting then
         entry.escorting, entry.deserted_at = true, nil

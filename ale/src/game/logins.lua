@@ -3,6 +3,7 @@
 local bots = require("game.bots")
 local comings = require("game.comings")
 local guilds = require("game.guilds")
+local sleep = require("game.sleep")
 local world = require("game.world")
 local runner = require("wire.runner")
 
@@ -38,7 +39,9 @@ function logins.check()
         if player or entry and not entry.bot then loading[guid], target.arrived = nil, entry end
         if player then
             guilds.unshield(entry, player)
-            if not bots.matches(entry, target) then
+            if bots.matches(entry, target) then
+                sleep.admit(entry)
+            else
                 GetRandomPlayerbotMgr():LogoutPlayerBot(GetPlayerGUID(guid))
             end
         end

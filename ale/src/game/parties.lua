@@ -7,6 +7,7 @@ local text = require("base.text")
 local unpack = require("base.tables").unpack
 local conduct = require("game.conduct")
 local invitations = require("game.invitations")
+local sleep = require("game.sleep")
 local travel = require("game.travel")
 local walking = require("game.walking")
 local world = require("game.world")
@@ -89,6 +90,7 @@ end
 -- Playerbots follows only what is near. Returns false if the server won't let it come.
 local function bring(entry, player, place)
     entry.apart_since = entry.apart_since or clock.now
+    sleep.wake(entry)
     local trip = {
         point = place, walk = entry.party.walk, in_sight = clock.now > entry.apart_since + HIDE_MS,
     }

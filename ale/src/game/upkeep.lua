@@ -6,6 +6,7 @@ local round = require("base.round")
 local conduct = require("game.conduct")
 local era = require("game.era")
 local gear = require("game.gear")
+local sleep = require("game.sleep")
 local training = require("game.training")
 local world = require("game.world")
 
@@ -20,7 +21,7 @@ local levelled = Queue.new()
 
 -- The player and its factory, if the bot is to be kept up and has its hands free.
 local function at_leisure(entry)
-    local wanted = entry.conduct and entry.conduct.upkeep
+    local wanted = not entry.asleep and entry.conduct and entry.conduct.upkeep
     local player = wanted and world.look(entry)
     if not (player and player:GetBotAI()) or entry.dead or entry.fighting or entry.in_transit
         or entry.arriving or player:IsCasting() or player:GetTrader() then
@@ -83,6 +84,7 @@ end
 local function grow_next()
     local entry = levelled:size() > 0 and levelled:pop()
     if not (entry and entry.growing and present[entry.guid] == entry) then return end
+    if entry.asleep then sleep.wake(entry) end
     local player, factory = at_leisure(entry)
     if player or not entry.conduct.upkeep then entry.growing = false else levelled:push(entry) end
     if player then grow(entry, player, factory) end

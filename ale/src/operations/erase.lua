@@ -1,4 +1,4 @@
--- Erases a character that is offline.
+-- Erases a character that is offline. It goes by guid, since the script can't check who that is.
 
 local refuse = require("base.refusals").refuse
 local text = require("base.text")

@@ -1,4 +1,5 @@
--- Brings a bot to its build, and repairs it.
+-- Brings a bot to its build, and repairs it. `basics` are class spells, weapon skills, bags,
+-- supplies and a pet. Unless `fixed_level` is false, `repair` also lowers a level that is too high.
 
 local expect = require("base.refusals").expect
 local is_list = require("base.shapes").is_list
@@ -9,6 +10,7 @@ local conduct = require("game.conduct")
 local era = require("game.era")
 local gear = require("game.gear")
 local kit = require("game.kit")
+local sleep = require("game.sleep")
 local training = require("game.training")
 local upkeep = require("game.upkeep")
 local world = require("game.world")
@@ -180,7 +182,9 @@ local STEPS = {
 function operation.run(op)
     builds.check(op.build)
     expect(is_list(op.apply or {}), "`apply` is a list")
-    local entry, player, ai = bots.claim(op)
+    -- Nearly every check finds nothing, and waking a bot wakes the creatures around it.
+    local only_checks = op.apply and #op.apply == 1 and op.apply[1] == "repair"
+    local entry, player, ai = bots.claim(op, only_checks)
     local job = {
         entry = entry, player = player, ai = ai,
         build = op.build, apply = set_of(op.apply or {}), changed = {},
@@ -200,7 +204,10 @@ function operation.run(op)
         end
         -- A level that was set here has had all that the build wants for it.
         if job.levelled then entry.growing = false end
-        if #value.repaired > 0 then player:SaveToDB() end
+        if #value.repaired > 0 then
+            sleep.wake(entry)
+            player:SaveToDB()
+        end
     end
     value.who = world.who(entry, player)
     return value

@@ -6,6 +6,7 @@ local complain = require("base.log").complain
 local settings = require("base.settings")
 local set_of = require("base.tables").set_of
 local text = require("base.text")
+local sleep = require("game.sleep")
 local version = require("version")
 local http = require("wire.http")
 local outbox = require("wire.outbox")
@@ -47,6 +48,7 @@ local function take_reply(asked, reply)
     failures, more = 0, reply.more == true
     if asked.queue then outbox.drop(asked.queue, asked.last) end
     if reply.resync == true and not outbox.is_syncing() then outbox.resync() end
+    if type(reply.idle_alone) == "boolean" then sleep.wanted = reply.idle_alone end
     if reply.boot == BOOT and type(reply.ops) == "table" and not runner.closing then
         for _, op in ipairs(reply.ops) do runner.accept(op, sent_at) end
     end

@@ -7,6 +7,7 @@ local Queue = require("base.queue")
 local refusals = require("base.refusals")
 local text = require("base.text")
 local loader = require("loader")
+local headroom = require("wire.headroom")
 local results = require("wire.outbox").results
 
 local complain, safely = log.complain, log.safely
@@ -137,12 +138,28 @@ function runner.accept(op, asked_at)
     end
 end
 
+local function limit_of(op)
+    return op and type(op.max_tick_ms) == "number" and op.max_tick_ms
+end
+
+-- What an operation itself takes counts too, since a creation or a logout is done on the spot.
+local function run_in_headroom(tick_ms)
+    local limit_ms = limit_of(paced:peek())
+    if not limit_ms then return end
+    local stop_at = clock.now + limit_ms / 5
+    for _ = 1, headroom.allowance(limit_ms, tick_ms) do
+        if not limit_of(paced:peek()) or clock.read() >= stop_at then return end
+        run(paced:pop())
+    end
+end
+
 -- Slots are counted from the last slot, not from when its tick came, which keeps the mean
 -- pace. None lies before the operation arrived or before this tick, so idleness saves none up.
 local function run_paced(tick_ms)
     local op = paced:peek()
     if not op then return false end
     if clock.now <= op.expires_at and not runner.closing then
+        if limit_of(op) then return false end
         local slot = max(last_slot + op.gap_ms, op.arrived_at, clock.now - tick_ms)
         if slot > clock.now then return false end
         last_slot = slot
@@ -156,6 +173,7 @@ end
 function runner.work(tick_ms)
     fire_timers()
     settle_waits()
+    run_in_headroom(tick_ms)
     local stop_at = clock.now + max(2, tick_ms / 10)
     local share = min(max(2, prompt:size() * tick_ms / SPREAD_MS), prompt:size())
     repeat

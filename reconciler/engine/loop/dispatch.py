@@ -19,13 +19,18 @@ _NEVER_STARTS = "it keeps being planned, and can't start as planned"
 
 class Dispatch:
     def __init__(
-        self, session: Session, desired: DesiredState, actions: Sequence[Action], gap_ms: int
+        self,
+        session: Session,
+        desired: DesiredState,
+        actions: Sequence[Action],
+        gap_ms: int,
+        max_tick_ms: int | None = None,
     ) -> None:
         self._session = session
         self._batch = session.batch(actions, desired)
         self._backups = BackupsFirst(session, self._batch)
         self._actions = actions
-        self._gap_ms = gap_ms
+        self._pace = {"gap_ms": gap_ms} | ({"max_tick_ms": max_tick_ms} if max_tick_ms else {})
 
     def run(self) -> None:
         session = self._session
@@ -92,7 +97,7 @@ class Dispatch:
     def _send(self, action: Action, send: Send, *, routine: bool) -> None:
         message, context = {"kind": action.needs, **send.message}, dict(send.context or {})
         if action.paced:
-            message["gap_ms"] = self._gap_ms
+            message |= self._pace
         if action.step != action.key:
             context["step"] = action.step
         if others := action.subjects[1:]:

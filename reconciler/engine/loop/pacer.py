@@ -1,6 +1,7 @@
 """How fast work is released: the loader's interval, stretched while the world tick is long."""
 
 import math
+from collections import deque
 
 MAX_SLOWDOWN = 32.0
 #: Routine work gets round to every bot in this time, so a small realm's ticks stay light too.
@@ -10,6 +11,9 @@ _LEAST_ROUTINE_PER_S = 60
 _URGENT_PER_S = 10
 _ADJUST_EVERY_S = 2.0
 _RECOVERY = 0.85
+#: With `auto`, the script holds what it gets through in this time, well before that would expire.
+_HELD_S = 4
+_OPENING_STEPS, _FEWEST_STEPS = 24, 2
 
 
 class Pacer:
@@ -18,17 +22,36 @@ class Pacer:
         self.slowdown = 1.0
         self.auto_gap_ms: int | None = None
         self._adjusted_at = -math.inf
+        self._released_at: deque[float] = deque()
         self._last_slot = -math.inf
         self._routine_at = -math.inf
         self._urgent_at = -math.inf
 
     def feel(self, tick_ms: float, limit_ms: int, now: float) -> None:
         """Backs off fast and comes back gently, so that the pace doesn't swing with the load."""
+        self.auto_gap_ms = None
         if now - self._adjusted_at < _ADJUST_EVERY_S:
             return
         self._adjusted_at = now
         factor = 2 if tick_ms > limit_ms else _RECOVERY
         self.slowdown = min(max(self.slowdown * factor, 1.0), MAX_SLOWDOWN)
+
+    def follow(self, tick_ms: float, limit_ms: int, now: float) -> None:
+        """With `auto`, the script sets the pace, tick by tick. Other work goes by the tick as it
+        is, with no memory that could make it swing."""
+        self.slowdown = min(max(tick_ms / limit_ms, 1.0) ** 4, MAX_SLOWDOWN)
+        released = self._released_at
+        while released and released[0] < now - _HELD_S:
+            released.popleft()
+        self.auto_gap_ms = math.ceil(_HELD_S * 1000 / max(len(released), 1))
+
+    def window(self, pending: int, *, has_headroom: bool) -> int:
+        """With `auto`: how many steps may be under way."""
+        finished = max(len(self._released_at) - pending, 0)
+        return finished + (_OPENING_STEPS if has_headroom else _FEWEST_STEPS)
+
+    def note_released(self, count: int, now: float) -> None:
+        self._released_at.extend([now] * count)
 
     def gap_ms(self, interval_ms: int) -> int:
         return round(interval_ms * self.slowdown)

@@ -5,16 +5,20 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from reconciler.engine.loop.dispatch import Dispatch
+from reconciler.engine.loop.nearness import near_humans
 from reconciler.engine.loop.pacer import Pacer
 from reconciler.engine.loop.session import Session
 from reconciler.model.actions import Action, Create
 from reconciler.model.journal import RECONCILER, State
+from reconciler.model.realm.loader import AUTO, Loader
 from reconciler.plan.desired import DesiredState
 
 _UNPACED_PER_TURN = 200
 _ROUTINE_IN_FLIGHT = 200
 #: If this many dumps have made no row, more won't either.
 _UNSEEN_CREATIONS = 10
+#: With `auto`, for a script that is too old to pace itself.
+_OLD_SCRIPTS_GAP_MS = 100
 
 
 class Release:
@@ -31,15 +35,22 @@ class Release:
         self._routine = deque(actions)
 
     def turn(self, desired: DesiredState) -> None:
-        session = self._session
-        self._pacer.feel(session.link.tick_ms, desired.realm.loader.max_world_diff_ms, session.now)
+        session, loader = self._session, desired.realm.loader
+        session.link.idle_alone = loader.idle_alone
+        heed = self._pacer.follow if loader.interval_ms == AUTO else self._pacer.feel
+        heed(session.link.tick_ms, loader.max_world_diff_ms, session.now)
         batch = [*self._urgent(), *self._unpaced(), *self._paced(desired), *self._due_routine()]
         self.run(desired, batch)
 
     def run(self, desired: DesiredState, batch: list[Action]) -> None:
-        if batch:
-            gap_ms = self._pacer.gap_ms(desired.realm.loader.step_ms)
-            Dispatch(self._session, desired, batch, gap_ms).run()
+        if not batch:
+            return
+        loader = desired.realm.loader
+        if loader.interval_ms == AUTO:
+            gap_ms, limit_ms = self._pacer.gap_ms(_OLD_SCRIPTS_GAP_MS), loader.max_world_diff_ms
+        else:
+            gap_ms, limit_ms = self._pacer.gap_ms(loader.interval_ms), None
+        Dispatch(self._session, desired, batch, gap_ms, limit_ms).run()
 
     def _urgent(self) -> list[Action]:
         now = self._session.now
@@ -54,20 +65,39 @@ class Release:
         session, loader, hello = self._session, desired.realm.loader, self._session.live.hello
         if hello is None or session.now < hello.started_at + loader.initial_delay_s:
             return []
+        if not session.queue:
+            return []
         paced = [op for op in session.ledger.operations.values() if "gap_ms" in op.message]
         unseen = sum(op.state is State.UNKNOWN for op in paced)
+        pending = len(paced) - unseen
 
-        def next_in_pace() -> Action | None:
-            while self._pacer.has_slot(loader.step_ms, session.now, 2 * hello.poll_s):
-                action = session.queue.next_paced()
-                if isinstance(action, Create) and unseen >= _UNSEEN_CREATIONS:
-                    continue
-                if action:
-                    self._pacer.take_slot(loader.step_ms, session.now)
-                return action
-            return None
+        def next_step() -> Action | None:
+            steps = iter(session.queue.next_paced, None)
+            pauses = unseen >= _UNSEEN_CREATIONS
+            return next((x for x in steps if not (pauses and isinstance(x, Create))), None)
 
-        return self._take(next_in_pace, loader.max_pending - len(paced) + unseen)
+        def next_in_slot() -> Action | None:
+            free = self._pacer.has_slot(loader.step_ms, session.now, 2 * hello.poll_s)
+            if action := next_step() if free else None:
+                self._pacer.take_slot(loader.step_ms, session.now)
+            return action
+
+        if loader.interval_ms == AUTO:
+            return self._in_window(loader, next_step, pending)
+        return self._take(next_in_slot, loader.max_pending - pending)
+
+    def _in_window(
+        self, loader: Loader, source: Callable[[], Action | None], pending: int
+    ) -> list[Action]:
+        session = self._session
+        if humans := session.live.humans:
+            company = frozenset((human.zone, human.level, human.guild) for human in humans)
+            session.queue.favour(company, lambda: near_humans(session))
+        has_headroom = session.link.tick_ms < loader.max_world_diff_ms / 2
+        window = self._pacer.window(pending, has_headroom=has_headroom)
+        batch = self._take(source, min(window, loader.max_pending) - pending)
+        self._pacer.note_released(len(batch), session.now)
+        return batch
 
     def _take(self, source: Callable[[], Action | None], most: int) -> list[Action]:
         # One whose bot a resident or routine work has just taken up waits for the next plan.

@@ -1,7 +1,7 @@
 """A plan, consumed in order: one step at a time for each character, and the pools in turn."""
 
 from collections import deque
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 
 from reconciler.model.actions import Action
 from reconciler.model.realm import PoolId
@@ -14,15 +14,18 @@ class WorkQueue:
         self._unpaced: deque[Action] = deque()
         self._lines: dict[PoolId | None, deque[Action]] = {p: deque() for p in (None, *PoolId)}
         self._turns = deque(self._lines.values())
+        self._favoured: deque[Action] = deque()
+        self._favoured_for: object = None
+        self._rank: Callable[[Action], int | None] = lambda _: None
 
     def __bool__(self) -> bool:
-        return bool(self._urgent or self._unpaced) or any(self._turns)
+        return bool(self._urgent or self._unpaced or self._favoured) or any(self._turns)
 
     def load(
         self, actions: Iterable[Action], in_flight: Mapping[str, str], waiting: Container[str]
     ) -> None:
-        self._steps = {}
-        for line in (self._urgent, self._unpaced, *self._turns):
+        self._steps, self._favoured_for, self._rank = {}, None, lambda _: None
+        for line in (self._urgent, self._unpaced, self._favoured, *self._turns):
             line.clear()
         postponed: set[str] = set()
         for action in actions:
@@ -40,6 +43,20 @@ class WorkQueue:
             elif key not in waiting:
                 self._steps.update((each, []) for each in subjects)
                 self._line(action).append(action)
+
+    def favour(
+        self, occasion: object, ranking: Callable[[], Callable[[Action], int | None]]
+    ) -> None:
+        """Puts the paced steps that have a rank before the pools' turns, once for an occasion."""
+        if occasion == self._favoured_for:
+            return
+        self._favoured_for, self._rank = occasion, ranking()
+        steps = [action for line in (self._favoured, *self._turns) for action in line]
+        for line in (self._favoured, *self._turns):
+            line.clear()
+        for action in steps:
+            self._line(action).append(action)
+        self._favoured = deque(sorted(self._favoured, key=lambda x: self._rank(x) or 0))
 
     def has_work_for(self, key: str) -> bool:
         return key in self._steps
@@ -64,6 +81,8 @@ class WorkQueue:
         return self._unpaced.popleft() if self._unpaced else None
 
     def next_paced(self) -> Action | None:
+        if self._favoured:
+            return self._favoured.popleft()
         for _ in range(len(self._turns)):
             line = self._turns[0]
             self._turns.rotate(-1)
@@ -74,5 +93,7 @@ class WorkQueue:
     def _line(self, action: Action) -> deque[Action]:
         if action.urgent:
             return self._urgent
+        if action.paced and self._rank(action) is not None:
+            return self._favoured
         pool = action.pool if isinstance(action.pool, PoolId) else None
         return self._lines[pool] if action.paced else self._unpaced

@@ -65,6 +65,8 @@ class Link:
         #: Since when the script has been heard without a break.
         self.steady_since = 0.0
         self.tick_ms = 0.0
+        #: Told to the script in each reply. While it is None, the script keeps what it last heard.
+        self.idle_alone: bool | None = None
         #: Why the last request was turned away, until one is accepted.
         self.refusal: str | None = None
 
@@ -102,7 +104,8 @@ class Link:
             if events or results or ops:
                 self.wake.set()
             self._more = len(ops) == self._reply_size
-            return {"boot": boot, "ops": ops, "resync": self._resync, "more": self._more}
+            reply = {"boot": boot, "ops": ops, "resync": self._resync, "more": self._more}
+            return reply if self.idle_alone is None else reply | {"idle_alone": self.idle_alone}
 
     def deposit(self, boot: str, tick_ms: float, seq: int, events: Sequence[Json]) -> None:
         """Takes a batch ahead of `exchange`, which then knows its events by their numbers."""

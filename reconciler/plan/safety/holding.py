@@ -24,7 +24,7 @@ S = TypeVar("S", bound=Section)
 
 _NO_ROTATION = Rotation.model_construct(percent=0)
 _NOTHING = Realm.model_construct(version=1, rotation=_NO_ROTATION)
-_PACE = {"interval_ms", "initial_delay_s", "max_pending", "max_world_diff_ms"}
+_PACE = {"interval_ms", "initial_delay_s", "max_pending", "max_world_diff_ms", "idle_alone"}
 _HOW_MANY = {"target", "schedule", "when_empty"}
 _WEIGHTS = {"levels", "roles", "classes", "races", "recipes"}
 
