@@ -41,7 +41,7 @@ def canonical(name: str) -> str:
 
 def name_problem(name: str) -> str | None:
     """Why the server would refuse this name, or None."""
-    lower = normalize("NFC", name).translate(_LOWER)
+    lower = name.lower() if name.isascii() else normalize("NFC", name).translate(_LOWER)
     if not MIN_LENGTH <= len(lower) <= MAX_LENGTH:
         return f"a name has {MIN_LENGTH} to {MAX_LENGTH} letters, and this has {len(lower)}"
     if not (lower.isascii() and lower.isalpha()) and not re.fullmatch(_ONE_ALPHABET, lower):
