@@ -12,7 +12,6 @@ from math import dist, inf
 from statistics import median_high
 from typing import Any, Literal, NamedTuple
 
-import structlog
 from sqlalchemy import Connection, Integer, Select, and_, case, column, exists, func, select, table
 from sqlalchemy.sql.expression import TableClause
 
@@ -37,7 +36,6 @@ _PLAYERS, _ALLIANCE, _HORDE = 1, 2, 4
 #: Playerbots' limit too: what takes longer to come back is no use to a crowd.
 _SLOWEST_RESPAWN_S = 1000
 
-log = structlog.get_logger()
 
 _Role = Literal["prey", "elite", "alliance", "horde"]
 _Cell = tuple[int, int, int]
@@ -87,6 +85,10 @@ class Spawns:
         return reader
 
     def _read(self, now: float) -> None:
+        # It is a tenth of what `diff` would import, and only the service reads spawns.
+        import structlog
+
+        log = structlog.get_logger()
         try:
             self.camps = read_camps(self.world)
         except DatabaseError as error:

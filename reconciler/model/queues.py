@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
@@ -140,7 +141,9 @@ class QueueView:
     @classmethod
     def of(cls, told: object, clock_ahead_s: float = 0) -> "QueueView":
         """With its times moved from the worldserver's clock to ours."""
-        view = _VIEW.validate_python(told)
+        if told == {}:
+            return cls()
+        view = _adapter().validate_python(told)
         return replace(
             view,
             unserved=tuple(replace(x, since=x.since - clock_ahead_s) for x in view.unserved),
@@ -155,14 +158,17 @@ class QueueView:
         return cls.of(event.get("queues", {}), at - now if isinstance(at, int | float) else 0)
 
     def as_json(self) -> Json:
-        dumped: Json = _VIEW.dump_python(self, mode="json", exclude_defaults=True)
+        dumped: Json = _adapter().dump_python(self, mode="json", exclude_defaults=True)
         return dumped
 
     def post_of(self, guid: int) -> Post | None:
         return next((post for post in self.posts if post.guid == guid), None)
 
 
-_VIEW = TypeAdapter(QueueView)
+@cache
+def _adapter() -> TypeAdapter[QueueView]:
+    """Made when first needed, since most commands never see a queue."""
+    return TypeAdapter(QueueView)
 
 
 class QueueReport(NamedTuple):
