@@ -11,16 +11,25 @@ from typing import Any, NamedTuple
 from reconciler.model.hooks import Hook
 from reconciler.model.queues import QueueView
 from reconciler.model.sighting import Unseen
+from reconciler.model.tracked import select
 
 # A player's flags, as in docs/protocol.md.
 BOT = 1
 DEAD = 2
+IN_COMBAT = 4
 IN_INSTANCE = 8
+GROUPED = 16
 WITH_HUMAN = 32
 PAUSED = 64
+IN_TRANSIT = 128
 SERVING = 256
 IN_PARTY = 1024
 SUMMONED = 4096
+#: Only routine work and the queues may go by these. Pools and identities aren't told of a change.
+PASSING = DEAD | IN_COMBAT | IN_INSTANCE | GROUPED | IN_TRANSIT | IN_PARTY
+
+#: The maps of the battlegrounds and of the arenas.
+BATTLE_MAPS = frozenset({30, 489, 529, 566, 607, 628, 559, 562, 572, 617, 618})
 
 
 class Character(NamedTuple):
@@ -117,6 +126,22 @@ class Live:
     #: The `operations` of the script that a service last saw. It may have been upgraded since.
     last_operations: tuple[str, ...] | None = None
     queues: QueueView = field(default_factory=QueueView)
+
+    @property
+    def humans(self) -> list[Player]:
+        return [player for _, player in select(self.players, _is_human)]
+
+    @property
+    def dead(self) -> list[Player]:
+        return [player for _, player in select(self.players, _is_dead)]
+
+
+def _is_human(player: Player) -> bool:
+    return not player.flags & BOT
+
+
+def _is_dead(player: Player) -> int:
+    return player.flags & DEAD
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 
 from reconciler.model.actions import Action, Change, Delete, Outfit
 from reconciler.model.in_flight import InFlight
@@ -16,6 +17,7 @@ from reconciler.model.realm.windows import Moment
 from reconciler.model.server_build import UPGRADE_SCRIPT
 from reconciler.model.teams import AnyPool, GuildCount, TeamCount
 from reconciler.model.world import BOT, Player
+from reconciler.plan.carryover import Carryover
 from reconciler.plan.census import Census
 from reconciler.plan.claims import Claim, claim_on
 from reconciler.plan.desired import DesiredState
@@ -49,6 +51,9 @@ class PlanBuilder:
     #: Online members that a queue takes in this pass.
     engaged: set[str] = field(default_factory=set)
     pool_memory: PoolMemory = field(default_factory=PoolMemory)
+    carryover: Carryover = field(default_factory=Carryover)
+    #: When time alone may change what the running stage has found.
+    holds_until: float = inf
 
     def __post_init__(self) -> None:
         self.desired = self.desired.at(self.now)
@@ -71,6 +76,9 @@ class PlanBuilder:
         promised = [bot.name for bot in census.reserved.values()]
         named = [*self.desired.identities, *self.protected, *promised]
         return {*census.holders, *census.roster.forbidden_names, *map(str.lower, named)}
+
+    def review_at(self, moment: float) -> None:
+        self.holds_until = min(self.holds_until, moment)
 
     def claim_name(self, race: int, gender: int, seed: int) -> str:
         """The first free name of a seeded stream.

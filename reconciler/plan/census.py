@@ -1,7 +1,8 @@
 """Sorts the inventory by what the game shows of each bot. Only `owned` ones are ever acted on."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Set
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Set
 from functools import cached_property
 
 from reconciler.model.inventory import Bot
@@ -28,17 +29,19 @@ class Census:
         self.gone: dict[str, Bot] = {}
         #: Renamed, moved to another account or soft-deleted, by someone else.
         self.altered: dict[str, Bot] = {}
-        #: The owned ones that are in the world, a human at the keyboard or not.
+        #: The owned ones that are in the world, a human at the keyboard or not. In no set order.
         self.online: dict[str, Player] = {}
         self.pools: dict[AnyPool | None, list[Bot]] = defaultdict(list)
         self.pools.update((pool, []) for pool in (None, *PoolId))
         self.online_in = defaultdict(int, dict.fromkeys(self.pools, 0))
 
-        if unseen := self._sort(bots, erasing):
+        unseen = self._sort(bots, erasing)
+        self._unbound = {bot.key for bot in unseen}
+        if unseen:
             self.reserved = {bot.key: bot for bot in self._sort(self._with_rows(unseen), ())}
 
     @cached_property
-    def holders(self) -> Mapping[str, Character]:
+    def holders(self) -> dict[str, Character]:
         """By name in lower case."""
         return {row.name.lower(): row for row in self.roster.characters.values()}
 
@@ -55,8 +58,12 @@ class Census:
         return friends | {row.guid for row in rows if row.guild in guilds}
 
     @cached_property
+    def online_by_zone(self) -> Counter[int]:
+        return Counter(player.zone for player in self.online.values())
+
+    @property
     def humans(self) -> list[Player]:
-        return [player for player in self.live.players.values() if not player.flags & BOT]
+        return self.live.humans
 
     @property
     def ghosts(self) -> list[Bot]:
@@ -70,6 +77,73 @@ class Census:
 
     def row(self, bot: Bot) -> Character:
         return self.roster.characters[bot.guid or 0]
+
+    def keys_of(self, guids: Iterable[int]) -> list[str]:
+        """Of those among them that are owned."""
+        return [key for guid in guids if (key := self._keys.get(guid))]
+
+    def in_order(self, keys: Iterable[str]) -> list[str]:
+        """Owned ones, as the inventory has them."""
+        return sorted(keys, key=lambda key: self._places[key])
+
+    def follow(
+        self,
+        observed: Observed,
+        bots: Mapping[str, Bot | None],
+        rows: Collection[int],
+        players: Collection[int],
+    ) -> bool:
+        """Takes in changes to those records, rows and players.
+
+        False if they could move a bot to another kind or pool. This census is then of no more use.
+        """
+        before, self.roster, self.live = self.roster.characters, observed.roster, observed.live
+        after = self.roster.characters
+        if not all(self._follow_row(before.get(guid), after.get(guid)) for guid in rows):
+            return False
+        if not all(self._follow_bot(self.owned.get(key), bot) for key, bot in bots.items()):
+            return False
+        for key in self.keys_of(players):
+            self._follow_player(self.owned[key])
+        return True
+
+    @cached_property
+    def _keys(self) -> Mapping[int | None, str]:
+        return {bot.guid: key for key, bot in self.owned.items()}
+
+    @cached_property
+    def _places(self) -> Mapping[str, int]:
+        return {key: place for place, key in enumerate(self.owned)}
+
+    def _follow_row(self, old: Character | None, new: Character | None) -> bool:
+        """Only as far as the server's saves change it."""
+        if not (old and new) or new != old._replace(
+            level=new.level, zone=new.zone, online=new.online
+        ):
+            return False
+        if "holders" in vars(self) and self.holders[old.name.lower()].guid == old.guid:
+            self.holders[old.name.lower()] = new
+        return True
+
+    def _follow_bot(self, old: Bot | None, new: Bot | None) -> bool:
+        if not (old and new and new.pool == old.pool and new.serves_in(self.row(old))):
+            return False
+        # The inventory has caught up with a row that was found here, and lists it elsewhere.
+        if old.key in self._unbound:
+            return False
+        pool, places = self.pools[old.pool], self._places
+        pool[bisect_left(pool, places[old.key], key=lambda bot: places[bot.key])] = new
+        self.owned[old.key] = new
+        return True
+
+    def _follow_player(self, bot: Bot) -> None:
+        old, new = self.online.pop(bot.key, None), self.live.players.get(bot.guid or 0)
+        if new:
+            self.online[bot.key] = new
+        self.online_in[bot.pool] += bool(new) - bool(old)
+        if "online_by_zone" in vars(self):
+            self.online_by_zone.subtract([old.zone] if old else [])
+            self.online_by_zone.update([new.zone] if new else [])
 
     def _sort(self, bots: Iterable[Bot], erasing: Container[str]) -> list[Bot]:
         """Gives back those that have no guid."""

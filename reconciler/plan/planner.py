@@ -16,6 +16,7 @@ from reconciler.model.realm import PoolId
 from reconciler.model.teams import AnyPool
 from reconciler.model.world import Observed
 from reconciler.plan.builder import PlanBuilder
+from reconciler.plan.carryover import Carryover
 from reconciler.plan.census import Census
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.population.defectors import plan_defectors
@@ -32,21 +33,31 @@ from reconciler.plan.safety import guards, stalls
 from reconciler.plan.safety.backups import with_backups
 from reconciler.plan.safety.capabilities import within_reach
 from reconciler.plan.safety.gate import pass_guards
+from reconciler.plan.settled import unless_settled
 
 
 def plan(
-    desired: DesiredState, observed: Observed, inventory: Inventory, in_flight: InFlight, now: float
+    desired: DesiredState,
+    observed: Observed,
+    inventory: Inventory,
+    in_flight: InFlight,
+    now: float,
+    carryover: Carryover | None = None,
 ) -> Plan:
-    whole = _plan(desired, observed, inventory, in_flight, now)
+    """Given the `carryover` of the last pass, it comes to the same plan with less work."""
+    whole = _plan(desired, observed, inventory, in_flight, now, carryover or Carryover())
     return with_backups(whole, inventory, observed.live)
 
 
 def _plan(
-    desired: DesiredState, observed: Observed, inventory: Inventory, in_flight: InFlight, now: float
+    desired: DesiredState,
+    observed: Observed,
+    inventory: Inventory,
+    in_flight: InFlight,
+    now: float,
+    carryover: Carryover,
 ) -> Plan:
-    erasing = {key for key, kind in in_flight.operations.items() if kind == "delete"}
-    erasing.update(inventory.restoring)
-    census = Census(inventory.bots.values(), observed, erasing)
+    census = carryover.begin(observed, inventory, in_flight, now)
     applied = inventory.applied.digest if inventory.applied else ""
     wanted = goals(desired, census, now)
     empty = Plan(
@@ -64,7 +75,8 @@ def _plan(
 
     def build(realm: DesiredState, spared: Set[str]) -> PlanBuilder:
         its_goals = wanted if realm is desired else goals(realm, census, now)
-        return _build(PlanBuilder(realm, census, in_flight, now), inventory, its_goals, spared)
+        builder = PlanBuilder(realm, census, in_flight, now, carryover=carryover)
+        return _build(builder, inventory, its_goals, spared)
 
     builder, hold, recent = pass_guards(desired, inventory, empty.id, build)
     evict_ghosts(builder, alone=haunted)
@@ -72,13 +84,17 @@ def _plan(
     builder.actions, out_of_reach = within_reach(builder.actions, census.live)
     routine = plan_routine(builder, inventory)
     chores, chores_out_of_reach = within_reach([*builder.urgent, *routine.actions], census.live)
+    gained = levels_gained(builder)
+    # Accepting a stall takes the lost bots out of the census.
+    if not stall:
+        carryover.finish()
     return replace(
         empty,
         pools={**empty.pools, **builder.team_pools},
         teams=builder.teams,
         guilds=builder.guilds,
         actions=builder.actions,
-        routine=[*records, *levels_gained(builder), *chores],
+        routine=[*records, *gained, *chores],
         zones=routine.zones,
         idle_bots=routine.idle_bots,
         notes=builder.notes,
@@ -112,7 +128,7 @@ def _build(
     wanted: Mapping[PoolId, Goal],
     spared: Set[str] = frozenset(),
 ) -> PlanBuilder:
-    plan_protection(builder)
+    unless_settled(builder, plan_protection, (), lambda: plan_protection(builder))
     plan_hooks(builder, inventory)
     plan_zones(builder, inventory)
     teams = TeamPlanner(builder, inventory)

@@ -13,7 +13,7 @@ from reconciler.model.pool_memory import PoolMemory
 from reconciler.model.queues import QueueView
 from reconciler.model.restoration import Restoration
 from reconciler.model.teams import Answers, Summons
-from reconciler.model.world import BOT, Live, Player, Visit
+from reconciler.model.world import Live, Player, Visit
 from reconciler.store import reads
 
 #: `id`, `mode` and `database`: which realm this store belongs to.
@@ -122,10 +122,9 @@ def applied_revision(db: Connection) -> Revision | None:
 
 
 def confirmed_value(live: Live, realm_id: int | None) -> Json:
-    humans = not all(player.flags & BOT for player in live.players.values())
     return {
         "realm_id": realm_id,
-        "empty_since": None if humans else live.human_seen_at,
+        "empty_since": None if live.humans else live.human_seen_at,
         "protected": sorted(live.protected),
         "always_protected": sorted(live.always_protected),
         "hooks": sorted(map(list, live.hooks)),

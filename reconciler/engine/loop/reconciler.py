@@ -12,6 +12,7 @@ from reconciler.engine.loop.tracking import judge_open, withdraw
 from reconciler.engine.state.observe import ActualState
 from reconciler.model.actions import Acknowledge, Forget
 from reconciler.model.plan import Plan
+from reconciler.plan.carryover import Carryover
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.safety.holding import in_force
 
@@ -36,6 +37,7 @@ class Reconciler:
         self._planned_for: object = None
         self._read_for: object = None
         self._arrivals = 0
+        self._carryover = Carryover()
         self._boot = session.live.boot
 
     def turn(self) -> None:
@@ -71,6 +73,8 @@ class Reconciler:
         due_at = min(self._read_at + _ROSTER_EVERY_S, session.absences.next_reading(self._read_at))
         if occasion != self._read_for or session.now >= due_at:
             self._read_for, self._read_at = occasion, session.now
+            # Each reading is planned from scratch, so nothing that was kept outlives a minute.
+            self._carryover = Carryover()
             session.read_roster()
             session.outdated |= session.reservations.bind(list(session.ledger.bots.values()))
             self._planned_for = None
@@ -95,7 +99,7 @@ class Reconciler:
         self.actual = ActualState(
             session.mode, session.observed(), ledger.frozen(), in_flight, session.now
         )
-        self.plan = plan = self.actual.plan(desired)
+        self.plan = plan = self.actual.plan(desired, self._carryover)
         self.desired = desired
         self._planned_at, self._planned_for = session.now, session.controls
         self._arrivals, session.outdated = session.live.arrivals, False

@@ -27,6 +27,7 @@ from reconciler.model.actions import Action
 from reconciler.model.in_flight import InFlight
 from reconciler.model.journal import RECONCILER, Entry, Json, Operation, State, stamped
 from reconciler.model.sighting import Unseen
+from reconciler.model.tracked import Tracked
 from reconciler.model.world import Character, Observed, Roster
 from reconciler.plan.desired import DesiredState
 from reconciler.store.state import Controls
@@ -64,7 +65,7 @@ class Session:
         self.backoff = Backoff()
         self.seating = Seating()
         self.roster = Roster()
-        self.characters: dict[int, Character] = {}
+        self.characters: Tracked[int, Character] = Tracked()
         self.reservations = Reservations(game, ledger, self.characters, self.store_id, self.commit)
         #: Something happened that the last plan didn't know of.
         self.outdated = True
@@ -96,8 +97,9 @@ class Session:
         self.seating.keep_only(self.ledger.bots)
 
     def observed(self) -> Observed:
-        forbidden = {*self.roster.forbidden_names, *self.reservations.refused_names}
-        roster = replace(self.roster, characters=dict(self.characters), forbidden_names=forbidden)
+        roster = replace(self.roster, characters=self.characters.snapshot())
+        if refused := self.reservations.refused_names:
+            roster = replace(roster, forbidden_names={*roster.forbidden_names, *refused})
         if self.seeing:
             return Observed(roster, self.live.look(self.now))
         saved = live_from_rows(self.confirmed, roster, self.ledger.inventory, self.now)
@@ -105,7 +107,7 @@ class Session:
 
     def in_flight(self) -> InFlight:
         kinds = {key: op.entry.kind for key, op in self.busy.items()}
-        duties = dict(self.live.duties) if self.seeing else None
+        duties = self.live.duties.snapshot() if self.seeing else None
         return InFlight(kinds, dict(self.backoff.by_key), duties)
 
     def batch(self, actions: Sequence[Action], desired: DesiredState) -> Batch:

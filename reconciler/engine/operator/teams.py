@@ -7,9 +7,8 @@ from reconciler.model.names import canonical
 from reconciler.model.realm import Realm
 from reconciler.model.realm.words import suggest
 from reconciler.model.teams import Summons, TeamId
-from reconciler.model.world import BOT, Character
+from reconciler.model.world import BATTLE_MAPS, BOT, Character
 from reconciler.plan.membership import faction_of
-from reconciler.plan.population.leaving import BATTLE_MAPS
 from reconciler.store import state
 from reconciler.store.changes import Changes
 from reconciler.store.store import Store

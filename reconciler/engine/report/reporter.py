@@ -5,6 +5,7 @@ from dataclasses import replace
 from reconciler.engine.loop.pacer import Pacer
 from reconciler.engine.loop.session import Session
 from reconciler.engine.report.incidents import death_of
+from reconciler.engine.report.parties import PartyTally
 from reconciler.engine.report.queues import WAIT_ENDED, journal_wait
 from reconciler.engine.report.status import Finding, Readings, describe
 from reconciler.engine.state.live import LiveView
@@ -32,6 +33,7 @@ class Reporter:
         self._fault: tuple[Finding, float] | None = None
         self._since: dict[str, tuple[bool, float]] = {}
         self._described: tuple[object, Json] = (None, {})
+        self._parties = PartyTally()
 
     def source_is(self, attempted: Revision | None, finding: Finding | None) -> None:
         self._source = (attempted or self._source[0], finding)
@@ -83,10 +85,10 @@ class Reporter:
             hello=hello._asdict() if hello else None,
             last_seen=None if in_view else self._link.heard_at or self._last_seen,
         )
-        # Describing counts every player and action, which is too much to do at every turn.
+        # Describing counts every action, which is too much to do at every turn.
         key = (readings, id(plan), actual.now if actual else None)
         if key != self._described[0]:
-            status = describe(replace(readings, plan=plan, actual=actual))
+            status = describe(replace(readings, plan=plan, actual=actual), self._parties)
             self._described = (key, self._dated(status, now))
         return self._described[1]
 

@@ -6,14 +6,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from reconciler.engine.loop.backoff import FIGHT, key_of
-from reconciler.engine.report.parties import party_counts
+from reconciler.engine.report.parties import PartyTally
 from reconciler.engine.state.observe import ActualState
 from reconciler.engine.state.sighting import OUT_OF_TOUCH
 from reconciler.model.artifact import Revision
+from reconciler.model.in_flight import Duty
 from reconciler.model.journal import Json
 from reconciler.model.plan import HELD_EARLIER, Hold, Plan
 from reconciler.model.sighting import Unseen
-from reconciler.model.world import BOT
+from reconciler.model.tracked import select
+from reconciler.model.world import Live
 from reconciler.plan.claims import HANDS_OFF, Claim, claim_on
 
 #: After this many failures in a row, an action is taken to need the operator.
@@ -58,15 +60,15 @@ class Readings:
     last_seen: float | None = None
 
 
-def describe(now: Readings) -> Json:
+def describe(now: Readings, tally: PartyTally | None = None) -> Json:
     plan, unseen = now.plan, _unseen(now)
     converged = bool(plan and plan.converged and not (now.in_flight or unseen))
     unknown = {"online": None} if unseen else {}
-    players = now.actual.observed.live.players.values() if now.actual else ()
+    live = now.actual.observed.live if now.actual else Live()
     held = plan.hold.actions if plan and plan.hold else ()
     backoff = now.actual.in_flight.backoff if now.actual else {}
-    bots = sum(player.flags & BOT for player in players)
-    online = {"bots": bots, "humans": len(players) - bots}
+    humans = len(live.humans)
+    online = {"bots": len(live.players) - humans, "humans": humans}
     return {
         "mode": now.mode,
         "revision": now.applied.id if now.applied else None,
@@ -95,7 +97,9 @@ def describe(now: Readings) -> Json:
         "setbacks": {
             key_of(step): each.reason for step, each in islice(backoff.items(), _MOST_LISTED)
         },
-        "parties": party_counts(now.actual) if now.actual and not unseen else None,
+        "parties": (tally or PartyTally()).counts(now.actual)
+        if now.actual and not unseen
+        else None,
         "claims": _claims(now.actual) if now.actual else {},
         "warnings": list(plan.warnings) if plan else [],
         "teams": [team._asdict() | unknown for team in plan.teams] if plan else [],
@@ -137,12 +141,16 @@ def _claims(actual: ActualState) -> dict[str, Claim]:
     """By name, those that take a bot's duty to tell, which only the controller knows."""
     players = actual.observed.live.players
     found: dict[str, Claim] = {}
-    for guid, duty in (actual.in_flight.duties or {}).items():
-        if (duty.errand or duty.drawn_at) and (player := players.get(guid)):
+    for guid, duty in select(actual.in_flight.duties or {}, _is_off_its_day):
+        if player := players.get(guid):
             claim = claim_on(player, duty, actual.now)
             if claim is not Claim.DAY and claim not in HANDS_OFF:
                 found[player.name] = claim
     return found
+
+
+def _is_off_its_day(duty: Duty) -> object:
+    return duty.errand or duty.drawn_at
 
 
 def _conditions(now: Readings, converged: bool) -> list[Json]:

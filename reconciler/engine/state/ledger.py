@@ -13,6 +13,7 @@ from reconciler.model.day import Day
 from reconciler.model.inventory import Account, Bot, Inventory
 from reconciler.model.journal import Entry
 from reconciler.model.profile import Profile
+from reconciler.model.tracked import Tracked
 from reconciler.store import reads, state
 from reconciler.store.changes import Changes
 from reconciler.store.lock import Lock
@@ -27,9 +28,9 @@ class Ledger:
             self.serial = state.controls(db).serial
             self.revision = state.applied_revision(db)
             self.operations = {op.id: op for op in reads.open_operations(db)}
-        self.bots = dict(self._inventory.bots)
+        self.bots = Tracked(self._inventory.bots)
         self.accounts = dict(self._inventory.accounts)
-        self.days = dict(self._inventory.days)
+        self.days = Tracked(self._inventory.days)
         #: The keys of bots that were removed, until the session has dropped what it held of them.
         self.departed: list[str] = []
         self.keys_on: defaultdict[int, set[str]] = defaultdict(set)
@@ -45,9 +46,9 @@ class Ledger:
         """A copy that other threads may read."""
         return replace(
             self._inventory,
-            bots=dict(self.bots),
+            bots=self.bots.snapshot(),
             accounts=dict(self.accounts),
-            days=dict(self.days),
+            days=self.days.snapshot(),
         )
 
     def revise(self, **fields: Any) -> None:

@@ -9,6 +9,7 @@ from reconciler.model.in_flight import Duty
 from reconciler.model.journal import Json
 from reconciler.model.names import canonical
 from reconciler.model.queues import QueueView
+from reconciler.model.tracked import Tracked
 from reconciler.model.world import BOT, IN_INSTANCE, Live, Player, Visit
 
 
@@ -39,8 +40,8 @@ class LiveView:
         self.hello: Hello | None = None
         #: True from the end of a snapshot until events go missing. Until then nothing is known.
         self.synced = False
-        self.players: dict[int, Player] = {}
-        self.duties: dict[int, Duty] = {}
+        self.players: Tracked[int, Player] = Tracked()
+        self.duties: Tracked[int, Duty] = Tracked()
         self.protected: frozenset[str] = frozenset()
         self.always_protected: frozenset[str] = frozenset()
         #: This boot, and the earlier ones whose creates it knows the ids of.
@@ -117,7 +118,7 @@ class LiveView:
         if self._humans or self.human_seen_at is None:
             self.human_seen_at = now
         return Live(
-            dict(self.players),
+            self.players.snapshot(),
             self.protected,
             self.always_protected,
             self.hooks,

@@ -15,6 +15,7 @@ from reconciler.model.plan import Plan
 from reconciler.model.realm import Realm
 from reconciler.model.sighting import Unseen
 from reconciler.model.world import BOT, PAUSED, Live, Observed, Roster
+from reconciler.plan.carryover import Carryover
 from reconciler.plan.desired import DesiredState
 from reconciler.plan.planner import plan
 from reconciler.store import reads, state
@@ -34,8 +35,8 @@ class ActualState(NamedTuple):
     #: The running controller's status, if there is one.
     status: Json | None = None
 
-    def plan(self, desired: DesiredState) -> Plan:
-        return plan(desired, self.observed, self.inventory, self.in_flight, self.now)
+    def plan(self, desired: DesiredState, carryover: Carryover | None = None) -> Plan:
+        return plan(desired, self.observed, self.inventory, self.in_flight, self.now, carryover)
 
     def applied_state(self) -> DesiredState:
         """What is being enforced; where nothing has been applied, a realm that asks for nothing."""

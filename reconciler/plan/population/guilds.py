@@ -14,6 +14,7 @@ from reconciler.model.teams import GuildCount
 from reconciler.model.world import BOT
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.population.attendance import IN_THE_WORLD
+from reconciler.plan.settled import unless_settled
 
 
 def founders(builder: PlanBuilder) -> dict[str, str]:
@@ -35,13 +36,23 @@ class GuildPlanner:
         self._drafted: set[str] = set()
 
     def plan(self) -> None:
+        builder = self._builder
+        if builder.actions:
+            builder.guilds = self._plan()
+        else:
+            # What is in flight decides only which bots get a step, and not whether any does.
+            revision = builder.carryover.revisions.total()
+            builder.guilds = unless_settled(builder, GuildPlanner, revision, self._plan)
+
+    def _plan(self) -> list[GuildCount]:
         declared = self._builder.desired.realm.guilds
-        self._builder.guilds = [self._plan_guild(title, guild) for title, guild in declared.items()]
+        counts = [self._plan_guild(title, guild) for title, guild in declared.items()]
         leaders = {guild.leader for guild in declared.values()}
         for name, identity in self._builder.desired.identities.items():
             rank = GUILD_MASTER if name in leaders else identity.guild_rank
             if rank is not None and identity.guild and identity.state in IN_THE_WORLD:
                 self._rank(name, identity.guild, rank)
+        return counts
 
     def _plan_guild(self, title: str, guild: Guild) -> GuildCount:
         guild_id = self._guilds.id_of(title)

@@ -16,6 +16,7 @@ from reconciler.plan.generate.rosters import identity_draws
 from reconciler.plan.population import attendance
 from reconciler.plan.population.guilds import founders
 from reconciler.plan.population.leaving import must_stay
+from reconciler.plan.settled import unless_settled
 
 IN_THE_WORLD = attendance.IN_THE_WORLD
 _ENDS = (Lifecycle.RETIRED, Lifecycle.DELETED)
@@ -34,7 +35,13 @@ def plan_identities(
     builder: PlanBuilder, spared: Set[str], called: Mapping[str, str] | None = None
 ) -> None:
     """`called` says why some are wanted online now, whatever their schedules."""
-    census, wanted = builder.census, {**founders(builder), **(called or {})}
+    wanted = {**founders(builder), **(called or {})}
+    inputs = (builder.carryover.revisions[None], builder.moment, spared, wanted)
+    unless_settled(builder, plan_identities, inputs, lambda: _plan_each(builder, spared, wanted))
+
+
+def _plan_each(builder: PlanBuilder, spared: Set[str], wanted: Mapping[str, str]) -> None:
+    census = builder.census
     for name, identity in builder.desired.identities.items():
         state = identity.state
         if name in spared:

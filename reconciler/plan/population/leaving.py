@@ -1,10 +1,7 @@
 """Who may not be logged out now, whatever the reason for it: a player would be left short."""
 
-from reconciler.model.world import Player
+from reconciler.model.world import BATTLE_MAPS, Player
 from reconciler.plan.claims import CLAIMS, HUMAN_CLAIMS, Claim, claim_on
-
-#: The maps of the battlegrounds and of the arenas.
-BATTLE_MAPS = frozenset({30, 489, 529, 566, 607, 628, 559, 562, 572, 617, 618})
 
 
 def must_stay(player: Player) -> str | None:

@@ -26,7 +26,9 @@ from reconciler.plan.population.leaving import must_stay
 from reconciler.plan.population.misfits import Misfits, counted, named
 from reconciler.plan.population.shapes import Shape
 from reconciler.plan.population.targets import Goal
+from reconciler.plan.settled import unless_settled
 
+_COMING_OR_GOING = frozenset({Login.kind, Logout.kind, Delete.kind})
 _DRAIN = "`loader: {surplus: drain}`"
 _MAKES_WAY = "it makes way for a bot near the players' levels"
 
@@ -38,8 +40,18 @@ def plan_pools(builder: PlanBuilder, inventory: Inventory, wanted: Mapping[PoolI
     era = desired.era.era if desired.realm.realm.phases else None
     builder.pool_memory = PoolMemory(era, benched, humans)
     note_calendar(builder)
+    # Routine work is nearly all that is under way, and is nothing to a pool.
+    under_way = {
+        key: kind
+        for key, kind in builder.in_flight.operations.items()
+        if kind in _COMING_OR_GOING or key not in census.owned
+    }
+    queues = (builder.apart, builder.lent, builder.engaged)
+    shared = (builder.pool_memory, under_way, set(builder.in_flight.backoff), queues)
     for pool, goal in wanted.items():
-        PoolPlanner(builder, pool, goal, inventory.ordinals.get(pool, 0)).plan()
+        planner = PoolPlanner(builder, pool, goal, inventory.ordinals.get(pool, 0))
+        inputs = (builder.carryover.revisions[pool], goal, shared)
+        unless_settled(builder, pool, inputs, planner.plan)
 
 
 @dataclass

@@ -2,7 +2,10 @@
 
 from reconciler.model.actions import Action, Evict, Forget, NoteLevel
 from reconciler.model.inventory import Bot
+from reconciler.model.realm import PoolId
 from reconciler.plan.builder import PlanBuilder
+from reconciler.plan.census import Census
+from reconciler.plan.settled import unless_settled
 
 _NAMED_IN_A_NOTE = 5
 
@@ -41,8 +44,12 @@ def evict_ghosts(builder: PlanBuilder, *, alone: bool = False) -> None:
 
 def levels_gained(builder: PlanBuilder) -> list[Action]:
     """Kept current, so that fixing a pool's level again holds each bot where it is."""
-    census = builder.census
     free = [pool_id for pool_id, pool in builder.desired.pools.items() if not pool.fixed_level]
+    inputs = [builder.carryover.revisions[pool_id] for pool_id in free]
+    return unless_settled(builder, levels_gained, inputs, lambda: _levels_in(builder.census, free))
+
+
+def _levels_in(census: Census, free: list[PoolId]) -> list[Action]:
     gained = [
         (bot, player.level)
         for pool_id in free

@@ -57,7 +57,10 @@ def spared_by_acquaintance(bot: Bot) -> bool:
 
 def _is_drawn(builder: PlanBuilder, bot: Bot) -> bool:
     rotation, run = builder.desired.realm.rotation, builder.census.roster.run
-    if bot.run == run or builder.now - bot.created < rotation.min_age_hours * 3600:
+    if bot.run == run:
+        return False
+    if builder.now < (of_age := bot.created + rotation.min_age_hours * 3600):
+        builder.review_at(of_age)
         return False
     return Dice(derive(bot.blueprint.seed, "rotation", run)).fraction() * 100 < rotation.percent
 

@@ -15,18 +15,18 @@ from reconciler.model.inventory import FIRST_LOGIN, Bot, Inventory, ordinal_of
 from reconciler.model.queue_actions import CallUp, Enlist, Equip, MakeRoom, Recruit
 from reconciler.model.queues import MADE_FOR_QUEUES, QueueView
 from reconciler.model.realm import PoolId, Recruiter
-from reconciler.model.world import IN_INSTANCE, Player
+from reconciler.model.world import GROUPED, IN_INSTANCE, Player
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.claims import Claim, claim_on
 from reconciler.plan.generate.dice import Dice, derive
 from reconciler.plan.queues.vacancies import Vacancy
+from reconciler.plan.settled import unless_settled
 
 _TEMPORARY = {Faction.ALLIANCE: PoolId.ALLIANCE_TEMPORARY, Faction.HORDE: PoolId.HORDE_TEMPORARY}
 _ON_THE_WAY = frozenset({Recruit.kind, CallUp.kind, Equip.kind, Enlist.kind})
 #: Steps that are over in a moment, and leave the bot as free as it was.
 _BRIEF = frozenset({None, "move", "maintain"})
 _AVAILABLE = frozenset({Claim.DAY, Claim.DIRECTOR, Claim.PARTY})
-_GROUPED = 16
 #: With so many failing, the fault is not theirs, and more bots would only fail too.
 _TOO_MANY_FAILING = 8
 _FAILING_FOR_S = 300
@@ -53,9 +53,14 @@ def made_for_queues(builder: PlanBuilder, inventory: Inventory) -> list[Bot]:
     """They are kept in the temporary pools, but are no members of those."""
     if not any(_series(faction) in inventory.ordinals for faction in Faction):
         return []
-    census = builder.census
+    census, revisions = builder.census, builder.carryover.revisions
     groups = (*(census.pools[pool] for pool in _TEMPORARY.values()), census.reserved.values())
-    return [bot for bots in groups for bot in bots if bot.key.startswith(MADE_FOR_QUEUES)]
+    return unless_settled(
+        builder,
+        made_for_queues,
+        [revisions[pool] for pool in _TEMPORARY.values()],
+        lambda: [bot for bots in groups for bot in bots if bot.key.startswith(MADE_FOR_QUEUES)],
+    )
 
 
 def _series(faction: Faction) -> str:
@@ -178,7 +183,7 @@ class Muster:
             return None
         if claim not in _AVAILABLE:
             return None
-        return _Rank.IN_A_PARTY if player.flags & _GROUPED else _Rank.ONLINE
+        return _Rank.IN_A_PARTY if player.flags & GROUPED else _Rank.ONLINE
 
     def _role(self, bot: Bot) -> Role | None:
         specs = CLASSES[bot.blueprint.class_id].specs

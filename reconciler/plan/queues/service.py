@@ -72,14 +72,11 @@ def _report(builder: PlanBuilder, reports: Sequence[QueueReport]) -> None:
 
 def _serving(builder: PlanBuilder, view: QueueView) -> list[Serving]:
     census, posts = builder.census, {post.guid: post for post in view.posts}
-    return (
-        [
-            Serving(census.owned[key], player.level, posts[player.guid])
-            for key, player in sorted(x for x in census.online.items() if x[1].guid in posts)
-        ]
-        if posts
-        else []
-    )
+    return [
+        Serving(census.owned[key], player.level, posts[player.guid])
+        for key in sorted(census.keys_of(posts))
+        if (player := census.online.get(key))
+    ]
 
 
 def _staff(muster: Muster, demands: Sequence[Demand]) -> Iterator[QueueReport]:

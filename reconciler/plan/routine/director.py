@@ -1,21 +1,19 @@
 """The World Population Director: draws pool bots to where humans are, and keeps cities lively."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from heapq import nsmallest
 from typing import NamedTuple
 
 from reconciler.model.catalog import RACES, Faction, Zone
 from reconciler.model.day import Intent, Slot
-from reconciler.model.in_flight import Duty
-from reconciler.model.inventory import Bot
 from reconciler.model.plan import ZoneCount
-from reconciler.model.world import IN_INSTANCE, IN_PARTY, Player
+from reconciler.model.world import IN_INSTANCE, IN_PARTY
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.generate.places import may_visit
 from reconciler.plan.routine.minimums import minimums
+from reconciler.plan.routine.posts import Post, Posts
 
 #: A zone stays in demand this long after the last human left it.
 LINGER_S = 600
@@ -23,18 +21,6 @@ LINGER_S = 600
 HOLD_S = 1800
 #: How far above a zone's band a bot still looks as if it belonged there.
 _OUTLEVELLED = 5
-
-
-# Neither frozen nor a tuple, which take twice as long to make: a pass can make one for each bot.
-@dataclass(slots=True)
-class Post:
-    """A bot that can be directed, and what it would do by itself."""
-
-    key: str
-    bot: Bot
-    player: Player
-    duty: Duty
-    own: Slot
 
 
 class _Demand(NamedTuple):
@@ -46,34 +32,37 @@ class _Demand(NamedTuple):
     remark: str = ""
 
 
-def direct(builder: PlanBuilder, posts: Sequence[Post]) -> tuple[dict[str, Slot], list[ZoneCount]]:
+def direct(
+    builder: PlanBuilder, posts: Posts | Iterable[Post]
+) -> tuple[dict[str, Slot], list[ZoneCount]]:
     """Where the director posts whom, and how each zone in demand stands."""
     catalog, demands = builder.desired.catalog, zones_in_demand(builder)
     if not demands:
         return {}, []
-    present: defaultdict[int, list[Post]] = defaultdict(list)
-    drawn: defaultdict[int, list[Post]] = defaultdict(list)
+    everyone = posts if isinstance(posts, Posts) else Posts(posts)
     counted_in = {z.id: z.parent for z in catalog.values() if z.parent and z.id not in demands}
-    for post in posts:
-        at = post.duty.doing.zone if post.duty.doing and post.duty.drawn_at else None
+    present: Counter[int] = Counter()
+    for zone_id, count in everyone.by_own_zone.items():
+        present[counted_in.get(zone_id, zone_id)] += count
+    drawn: defaultdict[int, list[Post]] = defaultdict(list)
+    for post in everyone.drawn.values():
+        at = post.duty.doing.zone if post.duty.doing else None
         if at in demands and at != post.own.zone and _suits(builder, post, catalog[at]):
             drawn[at].append(post)
-        else:
-            present[counted_in.get(post.own.zone, post.own.zone)].append(post)
-    # A zone in demand gives up only those beyond its own need.
-    spare = cache(
-        lambda: _by_kind(
-            post
-            for zone_id, natives in present.items()
-            for post in (natives[demands[zone_id].wanted :] if zone_id in demands else natives)
-        )
-    )
-    actual = Counter(player.zone for player in builder.census.online.values())
+            present[counted_in.get(post.own.zone, post.own.zone)] -= 1
+    away = {post.key for each in drawn.values() for post in each}
+
+    @cache
+    def spare() -> dict[tuple[Faction, int], list[Post]]:
+        keys = builder.census.in_order(everyone.by_key.keys() - away)
+        return _by_kind(_spare(map(everyone.by_key.__getitem__, keys), demands, counted_in))
+
+    actual = builder.census.online_by_zone
     humans = Counter(player.zone for player in builder.census.humans)
     postings: dict[str, Slot] = {}
     counts = []
     for zone_id, demand in sorted(demands.items()):
-        zone, gap = catalog[zone_id], demand.wanted - len(present[zone_id])
+        zone, gap = catalog[zone_id], demand.wanted - present[zone_id]
         staying = _staying(drawn[zone_id], gap, builder.now)
         gap -= len(staying)
         coming = []
@@ -105,6 +94,19 @@ def zones_in_demand(builder: PlanBuilder) -> dict[int, _Demand]:
             wanted = max(director.bots_near_player, least)
             demands[zone_id] = _Demand(wanted, visit.level, faction)
     return demands
+
+
+def _spare(
+    posts: Iterable[Post], demands: Mapping[int, _Demand], counted_in: Mapping[int, int]
+) -> Iterator[Post]:
+    """A zone in demand gives up only those beyond its own need."""
+    needs = {zone_id: demand.wanted for zone_id, demand in demands.items()}
+    for post in posts:
+        zone_id = counted_in.get(post.own.zone, post.own.zone)
+        if needs.get(zone_id):
+            needs[zone_id] -= 1
+        else:
+            yield post
 
 
 def _by_kind(posts: Iterable[Post]) -> dict[tuple[Faction, int], list[Post]]:

@@ -16,7 +16,8 @@ from reconciler.model.world import DEAD, IN_INSTANCE
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.claims import Claim, claim_on
 from reconciler.plan.routine.party_forming import FEWEST_IN_A_DUNGEON, Candidate, Matchmaker
-from reconciler.plan.routine.party_roll import Roll, call_roll
+from reconciler.plan.routine.party_roll import Register, Roll
+from reconciler.plan.settled import unless_settled
 
 _LARGEST = 5
 #: With `instances`, one visit is wanted for so many places in parties.
@@ -45,6 +46,10 @@ class Parties(NamedTuple):
     places: dict[str, Place]
     #: Keys of those that get no other work until they have been let go.
     leaving: Set[str]
+    #: Those that someone is to leave, or that are over.
+    parting: list[Roll]
+    pool_bots: int
+    visits: int
 
 
 def wanted_in_parties(builder: PlanBuilder) -> int:
@@ -53,18 +58,25 @@ def wanted_in_parties(builder: PlanBuilder) -> int:
 
 
 def review_parties(builder: PlanBuilder, inventory: Inventory) -> Parties:
-    census, duties = builder.census, builder.in_flight.duties or {}
-    oldest_first = sorted(inventory.parties.values(), key=lambda party: (party.began, party.id))
-    rolls = [call_roll(party, census.online, duties, builder.now) for party in oldest_first]
-    rolls = list(_within_the_file(builder, rolls))
-    places = {
-        member.key: Place(roll.party.goal, member.key == roll.party.leader)
-        for roll in rolls
-        for member in roll.present
-    }
+    carryover, duties = builder.carryover, builder.in_flight.duties or {}
+    register = carryover.kept(Register)
+    register.call(inventory.parties, carryover.changed, builder.census.online, duties, builder.now)
+    inputs = (register.revision, wanted_in_parties(builder))
+    return unless_settled(builder, review_parties, inputs, lambda: _review(builder, register.rolls))
+
+
+def _review(builder: PlanBuilder, called: Iterable[Roll]) -> Parties:
+    rolls = list(_within_the_file(builder, called))
+    places = {}
+    for party, present, _ in rolls:
+        following = Place(party.goal, leads=False)
+        for key, _, _ in present:
+            places[key] = Place(party.goal, leads=True) if key == party.leader else following
+    parting = [roll for roll in rolls if roll.leaving or not roll.present]
     # An older script can't let them go, so they would wait for ever.
-    leaving = {key for roll in rolls for key in roll.leaving} if _has_parties(builder) else set()
-    parties = Parties(rolls, places, leaving)
+    leaving = {key for roll in parting for key in roll.leaving} if _has_parties(builder) else set()
+    pool_bots, visits = _pool_bots(builder, places), instances_in_use(rolls)
+    parties = Parties(rolls, places, leaving, parting, pool_bots, visits)
     _describe(builder, parties)
     return parties
 
@@ -81,7 +93,7 @@ def plan_partings(builder: PlanBuilder, parties: Parties, strays: Iterable[str])
             pause = now + _AFTER_A_DUNGEON_S if dungeon else 0
             actions.append(LeaveParty(key, bot.name, bot.pool, reason, id_, dungeon, pause))
 
-    for party, _, leaving in parties.rolls:
+    for party, _, leaving in parties.parting:
         # The leader goes last, since its going breaks up the group.
         for key, reason in reversed(leaving.items()):
             let_go(key, reason, party)
@@ -108,9 +120,9 @@ def plan_new_parties(
     if not (wanted or seekers):
         return []
     forming = sum(kind == FormParty.kind for kind in builder.in_flight.operations.values())
-    short = wanted - _pool_bots(builder, parties.places) - forming
+    short = wanted - parties.pool_bots - forming
     # Those on their way may be going to a dungeon, and are not counted yet.
-    visits = settings.max_instances if forming else instances_in_use(parties.rolls)
+    visits = settings.max_instances if forming else parties.visits
     room = settings.max_instances - visits if settings.instances else 0
     due = min(room, ceil(wanted / _PLACES_PER_VISIT) - visits)
     # A small realm seldom has enough places free at once, so its only visit may exceed the share.
@@ -229,6 +241,6 @@ def _describe(builder: PlanBuilder, parties: Parties) -> None:
     if live.from_bridge:
         going = sum(bool(roll.present) for roll in parties.rolls)
         note += f"; now {len(parties.places)} bots in {going}"
-        note += instances * f", {instances_in_use(parties.rolls)} in dungeons"
+        note += instances * f", {parties.visits} in dungeons"
         note += bool(parties.leaving) * f"; {len(parties.leaving)} go back to their own day"
     builder.routine_notes.append(note)

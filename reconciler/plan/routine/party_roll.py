@@ -1,6 +1,6 @@
 """Who is still in a party, who is to be let go, and why."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from reconciler.model.catalog import Role
@@ -8,6 +8,7 @@ from reconciler.model.dungeons import DUNGEONS
 from reconciler.model.in_flight import Duty
 from reconciler.model.parties import Member, Party
 from reconciler.model.world import Player
+from reconciler.plan.agenda import Agenda
 from reconciler.plan.claims import Claim, claim_on
 
 #: The script's answer can come before the events that show a new party's members in it.
@@ -26,6 +27,64 @@ class Roll(NamedTuple):
 
     def ended(self, reason: str) -> "Roll":
         return Roll(self.party, [], self.leaving | {each.key: reason for each in self.present})
+
+
+class Register:
+    """The roll of each party, called again only when it may have changed."""
+
+    def __init__(self) -> None:
+        #: The oldest party first.
+        self.rolls: list[Roll] = []
+        #: Counts the changes to `rolls`.
+        self.revision = 0
+        self._agenda = Agenda()
+        self._parties: Mapping[str, Party] = {}
+        self._by_id: dict[str, Roll] = {}
+        #: By key: the ids of the parties that it is in, or has been.
+        self._ids: dict[str, tuple[str, ...]] = {}
+
+    def call(
+        self,
+        parties: Mapping[str, Party],
+        changed: Iterable[str],
+        online: Mapping[str, Player],
+        duties: Mapping[int, Duty],
+        now: float,
+    ) -> None:
+        ids = (id_ for key in changed for id_ in self._ids.get(key, ()))
+        due, differs = self._agenda.due(None, ids, now) or set(), parties != self._parties
+        if differs:
+            due.update(self._enter(parties))
+        for party in filter(None, map(parties.get, due)):
+            roll = call_roll(party, online, duties, now)
+            differs |= roll != self._by_id.get(party.id)
+            self._by_id[party.id] = roll
+            if ahead := [at for at in _turning_points(party, online, duties) if at > now]:
+                self._agenda.wake(party.id, min(ahead))
+        if differs:
+            self.rolls = sorted(self._by_id.values(), key=lambda x: (x.party.began, x.party.id))
+            self.revision += 1
+
+    def _enter(self, parties: Mapping[str, Party]) -> list[str]:
+        """Gives the ids of those that are new or edited."""
+        before, self._parties = self._parties, dict(parties)
+        for id_ in before.keys() - parties.keys():
+            del self._by_id[id_]
+        edited = [id_ for id_, party in parties.items() if party != before.get(id_)]
+        for id_ in edited:
+            for member in parties[id_].members:
+                self._ids[member.key] = (*self._ids.get(member.key, ()), id_)
+        return edited
+
+
+def _turning_points(
+    party: Party, online: Mapping[str, Player], duties: Mapping[int, Duty]
+) -> Iterator[float]:
+    """The times that `call_roll` compares the present with."""
+    yield from (party.began, party.began + _SHOWS_WITHIN_S, party.ends)
+    for member in party.members:
+        if player := online.get(member.key):
+            yield from (member.until, duties.get(player.guid, _FRESH).errand_until)
 
 
 def call_roll(

@@ -1,7 +1,10 @@
 """Routine work: each online bot lives its day, is kept in repair, and goes where it is wanted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
+from math import inf
 from typing import NamedTuple
 
 from reconciler.model.actions import Action, Direct, Maintain, PlanDay, Resurrect
@@ -11,11 +14,12 @@ from reconciler.model.dungeons import DUNGEONS
 from reconciler.model.in_flight import Duty
 from reconciler.model.inventory import Bot, Inventory
 from reconciler.model.plan import ZoneCount
-from reconciler.model.world import BOT, DEAD, Player
+from reconciler.model.world import BOT, Player
+from reconciler.plan.agenda import Agenda
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.claims import HANDS_OFF, Claim, claim_on
 from reconciler.plan.generate.places import may_visit
-from reconciler.plan.routine.director import Post, direct, zones_in_demand
+from reconciler.plan.routine.director import direct, zones_in_demand
 from reconciler.plan.routine.parties import (
     Parties,
     Place,
@@ -23,6 +27,8 @@ from reconciler.plan.routine.parties import (
     plan_partings,
     review_parties,
 )
+from reconciler.plan.routine.party_forming import HOUR_S
+from reconciler.plan.routine.posts import Post, Posts
 
 #: After so many tries, a bot is moved even in a human's sight; one that walks goes elsewhere.
 _HIDDEN_TRIES = 4
@@ -38,23 +44,56 @@ class Routine(NamedTuple):
 
 class _Days(NamedTuple):
     to_plan: list[Action]
-    posts: list[Post]
+    #: Those that are not doing what they would by themselves, or whose check is due.
+    restless: list[Post]
     #: Keys of those whose hour is for a dungeon, and that have no party yet.
     seekers: list[str]
     #: Keys of those in a party that is not on record.
     strays: list[str]
 
 
+@dataclass
+class _Known:
+    """What earlier passes have read of the bots' days."""
+
+    agenda: Agenda = field(default_factory=Agenda)
+    places: Mapping[str, Place] = field(default_factory=dict)
+    #: Empty while the director wants nobody.
+    posts: Posts = field(default_factory=Posts)
+
+    def to_read(
+        self, builder: PlanBuilder, context: object, changing: set[str], places: Mapping[str, Place]
+    ) -> Iterable[str]:
+        """The keys of the online bots of which that may be true no more."""
+        census, before, self.places = builder.census, self.places, places
+        due = self.agenda.due(context, builder.carryover.changed, builder.now)
+        if due is None:
+            self.posts = Posts()
+            return filter(census.online.__contains__, census.owned)
+        due |= changing
+        if places is not before:
+            due.update(before.keys() - places.keys())
+            due.update(key for key, place in places.items() if place != before.get(key))
+        for key in due:
+            self.posts.discard(key)
+        return census.in_order(key for key in due if key in census.online)
+
+
 def plan_routine(builder: PlanBuilder, inventory: Inventory) -> Routine:
     census, parties = builder.census, review_parties(builder, inventory)
     if builder.in_flight.duties is None:
-        as_they_stand = [
+        as_they_stand = (
             Post(key, census.owned[key], player, _FRESH, Slot(Intent.REST, player.zone))
             for key, player in census.online.items()
-        ]
+        )
         return Routine([], direct(builder, as_they_stand)[1])
-    days, posts, seekers, strays = _read_days(builder, inventory, parties)
-    postings, zones = direct(builder, posts)
+    known = builder.carryover.kept(_Known)
+    days, restless, seekers, strays = _read_days(builder, inventory, parties, known)
+    postings, zones = direct(builder, known.posts)
+    posts = restless
+    if postings:
+        keys = census.in_order({*postings, *(post.key for post in restless)})
+        posts = [known.posts.by_key[key] for key in keys]
     wanted = (_move(builder, p, postings.get(p.key), parties.places.get(p.key)) for p in posts)
     moves = [move for move in wanted if move]
     # A bot with nothing to do comes before one that is only due for a change.
@@ -65,10 +104,12 @@ def plan_routine(builder: PlanBuilder, inventory: Inventory) -> Routine:
     return Routine([*urgent, *days, *moves, *_checks(builder, posts), *new_parties], zones, idle)
 
 
-def _read_days(builder: PlanBuilder, inventory: Inventory, parties: Parties) -> _Days:
+def _read_days(
+    builder: PlanBuilder, inventory: Inventory, parties: Parties, known: _Known
+) -> _Days:
     """The day plans to make, and what each bot that has one would do by itself now.
 
-    One that is doing that, and needs no check, is left out unless the director may want it.
+    One that is doing that, and needs no check, is not read again until it changes or is woken.
     """
     census, desired, now = builder.census, builder.desired, builder.now
     duties, basis = builder.in_flight.duties or {}, desired.day_basis
@@ -80,14 +121,19 @@ def _read_days(builder: PlanBuilder, inventory: Inventory, parties: Parties) -> 
     steps = (x for x in builder.actions if not backoff or x.step == x.key or x.step not in backoff)
     changing = {key for action in steps for key in action.subjects}
     changing |= parties.leaving
-    to_plan, posts, seekers, strays = found = _Days([], [], [], [])
+    to_plan, restless, seekers, strays = found = _Days([], [], [], [])
     places, in_party, in_dungeon = parties.places, Claim.PARTY, Intent.DUNGEON
     owned, days, staggered = census.owned, inventory.days, into_hour < STAGGER_S
-    everyone, is_due = bool(zones_in_demand(builder)), _check_is_due(builder)
+    everyone, next_check = bool(zones_in_demand(builder)), _next_check(builder)
+    hour_began, wake = int(now) - into_hour, known.agenda.wake
+    context = (desired, this_hour, last_hour, hour_began, everyone)
     limits = {z.id: z.max_level for z in desired.catalog.values() if z.max_level < MAX_LEVEL}
-    for key, player in census.online.items():
+    for key in known.to_read(builder, context, changing, places):
+        player = census.online[key]
         duty = duties.get(player.guid, _FRESH)
-        # Nearly all have no flag and no errand, and this loop is a third of a pass.
+        if duty.errand and duty.errand_until > now:
+            wake(key, duty.errand_until)
+        # Nearly all have no flag and no errand, and this loop is a third of a pass from scratch.
         claim = claim_on(player, duty, now) if player.flags != BOT or duty.errand else None
         if (claim and claim in HANDS_OFF) or key in changing:
             continue
@@ -96,6 +142,8 @@ def _read_days(builder: PlanBuilder, inventory: Inventory, parties: Parties) -> 
             continue
         bot, day = owned[key], days.get(key)
         late = staggered and into_hour < bot.blueprint.seed % STAGGER_S and duty.doing
+        if late:
+            wake(key, hour_began + bot.blueprint.seed % STAGGER_S)
         date, hour = last_hour if late and day and day.date == last_hour[0] else this_hour
         if day is None or day.date != date or day.basis != basis:
             to_plan.append(PlanDay(key, bot.name, bot.pool, "it has no current plan", date, basis))
@@ -113,8 +161,15 @@ def _read_days(builder: PlanBuilder, inventory: Inventory, parties: Parties) -> 
         elif own.intent is in_dungeon:
             seekers.append(key)
             own = _waiting_place(builder, bot, player)
-        if everyone or duty.doing != own or is_due(bot, duty):
-            posts.append(Post(key, bot, player, duty, own))
+        check_at = next_check(bot, duty)
+        if duty.doing != own or (check_at <= now and desired.maintains(bot)):
+            restless.append(Post(key, bot, player, duty, own))
+        elif now < check_at < hour_began + HOUR_S:
+            wake(key, check_at)
+        if everyone:
+            known.posts.add(Post(key, bot, player, duty, own))
+    with_work = ((x.key for x in to_plan), (x.key for x in restless), seekers, strays)
+    known.agenda.keep_open(chain(changing, *with_work))
     return found
 
 
@@ -174,27 +229,29 @@ def _is_at(builder: PlanBuilder, player: Player, slot: Slot) -> bool:
     return player.zone == (zone.parent or zone.id)
 
 
-def _check_is_due(builder: PlanBuilder) -> Callable[[Bot, Duty], bool]:
-    """Each bot has its own moment in the interval, and is due if that has come since its check."""
-    maintenance, second = builder.desired.realm.maintenance, int(builder.now)
+def _next_check(builder: PlanBuilder) -> Callable[[Bot, Duty], float]:
+    """Each bot has its own moment in the interval, and is due at the first one after its check."""
+    maintenance = builder.desired.realm.maintenance
     enabled, interval = maintenance.enabled, maintenance.interval_s
 
-    def is_due(bot: Bot, duty: Duty) -> bool:
-        last = duty.checked_at
-        return enabled and (
-            last is None or last < second - (second + bot.blueprint.seed) % interval
-        )
+    def next_check(bot: Bot, duty: Duty) -> float:
+        if not enabled:
+            return inf
+        if duty.checked_at is None:
+            return -inf
+        second = int(duty.checked_at)
+        return second - (second + bot.blueprint.seed) % interval + interval
 
-    return is_due
+    return next_check
 
 
 def _checks(builder: PlanBuilder, posts: list[Post]) -> list[Action]:
-    is_due = _check_is_due(builder)
+    next_check = _next_check(builder)
     at_login: list[Action] = []
     periodic: list[Action] = []
     for post in posts:
         bot, duty = post.bot, post.duty
-        if not (is_due(bot, duty) and builder.desired.maintains(bot)):
+        if builder.now < next_check(bot, duty) or not builder.desired.maintains(bot):
             continue
         if builder.census.row(bot).class_id != bot.blueprint.class_id:
             builder.notes.append(
@@ -209,8 +266,8 @@ def _checks(builder: PlanBuilder, posts: list[Post]) -> list[Action]:
 def _resurrections(builder: PlanBuilder) -> list[Action]:
     backoff, protected = builder.in_flight.backoff, builder.protected
     found: list[Action] = []
-    for player in builder.census.live.players.values() if protected else ():
-        if player.flags & DEAD and player.name in protected:
+    for player in builder.census.live.dead if protected else ():
+        if player.name in protected:
             key = f"resurrect:{player.name}"
             if key not in backoff or backoff[key].until <= builder.now:
                 found.append(Resurrect(key, player.name, None, "it is protected, and dead"))
