@@ -5,8 +5,9 @@ from functools import cache
 from math import hypot
 
 from reconciler.model.catalog import ZONES
+from reconciler.model.dungeons import DUNGEONS
 from reconciler.model.journal import Json
-from reconciler.model.world import BOT, Player
+from reconciler.model.world import BOT, GROUPED, IN_PARTY, Player
 
 #: Takes the route's last word and the request's fields, and gives the reply.
 Send = Callable[[str, Json], Json]
@@ -15,6 +16,7 @@ POLL_MS = 750
 BATCH = 500
 _ENVELOPE = {"protocol": 1, "boot": "bench", "tick_ms": 10}
 _CELL_YARDS = 20
+_DUNGEON_ON = {dungeon.map: dungeon.zone for dungeon in DUNGEONS.values()}
 
 
 @cache
@@ -30,6 +32,8 @@ def _zone_of_cell(map_id: int, column: int, row: int) -> int:
 
 def zone_at(point: Sequence[float]) -> int:
     """That of the catalog's nearest point, since bots land a few yards apart."""
+    if point[0] in _DUNGEON_ON:
+        return _DUNGEON_ON[int(point[0])]
     return _zone_of_cell(int(point[0]), *(round(each / _CELL_YARDS) for each in point[1:3]))
 
 
@@ -66,10 +70,15 @@ class Peer:
         self._results += [{"id": op["id"], "ok": True, "value": self._perform(op)} for op in ops]
         return ops
 
+    def tell(self, kind: str, player: Player) -> None:
+        """Something has happened to a player, who is now like this."""
+        self.players[player.guid] = player
+        self.events.append({"kind": kind, "who": player})
+
     def _synchronise(self) -> None:
         hello = {"script": 1, "lua": "none", "realm_id": 1, "uptime_s": 3600, "poll_ms": POLL_MS}
         bindings = {"playerbots": True, "armor": True, "raw": False}
-        lists: Json = {"protected": [], "always_protected": [], "hooks": []}
+        lists: Json = {"protected": [], "always_protected": [], "hooks": [], "game_events": []}
         self.events.append({"kind": "hello", **hello, **bindings, **lists})
         rows = list(self.players.values())
         for start in range(0, len(rows), BATCH):
@@ -77,6 +86,10 @@ class Peer:
             self.events.append({"kind": "snapshot", "players": rows[start : start + BATCH], **ends})
 
     def _perform(self, op: Json) -> Json:
+        if op["kind"] == "party":
+            for member in op["members"]:
+                joining = self.players[member["guid"]]
+                self.tell("party", joining._replace(flags=BOT | GROUPED | IN_PARTY))
         if "target" not in op:
             return {}
         guid, account, name = (op["target"][field] for field in ("guid", "account", "name"))
@@ -84,6 +97,9 @@ class Peer:
         if point := op.get("point"):
             player = player._replace(map=point[0], zone=zone_at(point))
             self.events.append({"kind": "zone", "who": player, "area": player.zone})
+        if op["kind"] == "part":
+            player = player._replace(flags=BOT)
+            self.events.append({"kind": "party", "who": player})
         if op["kind"] in ("login", "logout"):
             self.events.append({"kind": op["kind"], "who": player})
         if op["kind"] != "logout":

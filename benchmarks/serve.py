@@ -20,12 +20,15 @@ from benchmarks.bench import FULL, ROOT, SMALL, Bench, Figure, growth, p99, requ
 from benchmarks.peer import POLL_MS, Peer
 from benchmarks.seeding import EVENING, MIDNIGHT, seed
 from reconciler.model.journal import Json, timestamp
+from reconciler.model.world import IN_PARTY
 from reconciler.plan.desired import DesiredState
 from reconciler.source import load
 from reconciler.store import tables
 
 _QUIET = "maintenance: {enabled: false}"
 _IDLE_S, _BUSY_S = 60, 20
+#: Longer than the wait between two passes.
+_SETTLED_S = 12
 _FLOOD_EVENTS, _FLOOD_AHEAD = 200_000, 4000
 #: Far more often than the script asks, so that no pause of the service goes unseen.
 _PROBE_S = 0.01
@@ -41,7 +44,8 @@ class Served:
         self.latencies_ms: list[float] = []
 
     def declare(self, *sections: str) -> None:
-        workloads.write_realm(self.folder, workloads.pools(self.bots, *sections))
+        realm = workloads.pools(self.bots, workloads.PARTIES_AND_QUEUES, *sections)
+        workloads.write_realm(self.folder, realm)
 
     def replies(self, seconds: float, pause_s: float = _PROBE_S) -> Iterator[list[Json]]:
         """The operations of each reply, for so long."""
@@ -57,10 +61,17 @@ class Served:
         """After a start, each bot is told its conduct."""
         left = set(self.peer.players)
         for ops in self.replies(900, 0.1):
-            left -= {op["target"]["guid"] for op in ops}
+            left -= {op["target"]["guid"] for op in ops if "target" in op}
             if not left:
                 break
         require(not left, f"{len(left)} bots were given nothing to do")
+
+    def form_parties(self) -> None:
+        """Until the share is reached, and each member has been told its party's goal."""
+        while self.count_ops(_SETTLED_S, 0.1):
+            pass
+        members = sum(bool(each.flags & IN_PARTY) for each in self.peer.players.values())
+        require(members > 0.9 * workloads.IN_PARTIES * self.bots, f"{members} are in parties")
 
     def stored(self, count: Select[int]) -> int:
         with self.databases.engine_of("characters").connect() as db:
@@ -102,7 +113,7 @@ def measure(bench: Bench) -> Iterator[Figure]:
         served.declare("zones: {Westfall: {weight: 3}}")
         yield from _latency("in a full replan", served, days.basis != basis)
         yield Figure("CPU while routine work runs at its full budget", busy, "%")
-        yield Figure("peak memory", processes.memory_mb(pid, peak=True), "MB", 250, 164)
+        yield Figure("peak memory", processes.memory_mb(pid, peak=True), "MB", 220, 150)
 
 
 @contextmanager
@@ -113,7 +124,7 @@ def _serving(bench: Bench, bots: int) -> Iterator[tuple[Served, int]]:
     with processes.running(command, bench.folder, settings) as process:
         processes.await_log(process, bench.folder, "read a revision")
         served.direct_everyone()
-        served.count_ops(6, POLL_MS / 1000)
+        served.form_parties()
         yield served, process.pid
 
 

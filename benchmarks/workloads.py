@@ -12,12 +12,18 @@ _KINDS = [
     for class_id in race.classes
 ]
 _SHAPE = "levels: {1-19: 5, 20-59: 3, 60-80: 2}, roles: {tank: 1, healer: 1, damage: 3}"
+#: As `init` writes it.
+IN_PARTIES = 0.3
+PARTIES_AND_QUEUES = (
+    f"parties: {{share: {IN_PARTIES}, instances: true}}\n"
+    "queues: {dungeon_finder: true, battlegrounds: true}"
+)
 
 
 def identities(count: int, changed: int = 0) -> str:
     """Each has a key and three fields, as each of octoDNS's records has."""
     names = islice(product(*["bdklnrst", "aeiou"] * 3), count)
-    lines = ["version: 1", "identities:"]
+    lines = ["version: 1", PARTIES_AND_QUEUES, "identities:"]
     for index, letters in enumerate(names):
         race, its_class = _KINDS[index % len(_KINDS)]
         level = 55 + index % 23 + _is_changed(index, count, changed)
