@@ -242,17 +242,27 @@ end
 
 local read_value
 
--- Most of a reply is whole numbers, so one match reads such a number and the mark after it.
+-- Most of a reply is whole numbers and plain words, so one match reads one and the mark after it.
 local function read_with_mark(source, position, depth)
     local digits, mark, after = source:match("^ ?([0-9]+)([,}%]])()", position)
     if digits then return tonumber(digits), mark, after end
     local value
+    value, mark, after = source:match('^"([^"\\]*)"([,}%]])()', position)
+    if value then return value, mark, after end
     value, after = read_value(source, position, depth)
     return value, source:match("^[ \t\r\n]*(.?)()", after)
 end
 
 local function read_array(source, position, depth)
     local list, count, mark = {}, 0, ","
+    local numbers, after = source:match("^([0-9][0-9,]*[0-9])%]()", position)
+    if numbers and not numbers:find(",,", 1, true) then
+        for digits in numbers:gmatch("[0-9]+") do
+            count = count + 1
+            list[count] = tonumber(digits)
+        end
+        return list, after
+    end
     while mark == "," do
         count = count + 1
         list[count], mark, position = read_with_mark(source, position, depth)
@@ -525,7 +535,7 @@ function shapes.is_integer(value, low, high)
 end
 
 function shapes.is_id(value)
-    return shapes.is_integer(value, 1, 0x7FFFFFFF)
+    return type(value) == "number" and value % 1 == 0 and value >= 1 and value <= 0x7FFFFFFF
 end
 
 function shapes.is_list(value, is_item)
@@ -1066,9 +1076,12 @@ local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_li
 
 local builds = {}
 
+local function is_short(value)
+    return is_integer(value, 0, 65535)
+end
+
 local function is_skill(skill)
-    return is_list(skill, function(value) return is_integer(value, 0, 65535) end)
-        and #skill == 4
+    return is_list(skill, is_short) and #skill == 4
 end
 
 -- Playerbots uses some of these as array indexes, unchecked.
@@ -1981,16 +1994,30 @@ local FILLED_FROM = {
     [10] = 20, [11] = 20, [12] = 50, [13] = 50, [14] = 5, [15] = 1,
 }
 
+local function is_amiss(player, item, slot, level)
+    if item then return not player:CanUseItem(item) end
+    return level >= (FILLED_FROM[slot] or math.huge)
+end
+
+-- Nearly always so, and this keeps nothing of what it looks at.
+function kit.is_sound(player)
+    local level = player:GetLevel()
+    for slot = 0, LAST_WORN_SLOT do
+        if is_amiss(player, player:GetEquippedItemBySlot(slot), slot, level) then return false end
+    end
+    return true
+end
+
 -- The slots that are empty or hold what the bot can't use, and the guids of the other items.
 function kit.inspect(player)
     local level, found = player:GetLevel(), { bad = {}, fine = {} }
     for slot = 0, LAST_WORN_SLOT do
         local item = player:GetEquippedItemBySlot(slot)
-        if item and player:CanUseItem(item) then
-            found.fine[slot] = item:GetGUID()
-        elseif item or level >= (FILLED_FROM[slot] or math.huge) then
+        if is_amiss(player, item, slot, level) then
             found.bad[#found.bad + 1] = slot
             found.unusable = found.unusable or item ~= nil
+        elseif item then
+            found.fine[slot] = item:GetGUID()
         end
     end
     return found
@@ -2452,11 +2479,19 @@ local function is_paused(entry)
     return entry.conduct and entry.conduct.intent == "paused"
 end
 
+local function is_asleep(party)
+    for _, entry in ipairs(party.members) do
+        if not entry.asleep then return false end
+    end
+    return true
+end
+
 function parties.tend(party)
     local head = party.leader
     if present[head.guid] ~= head or clock.now > party.ends_at or is_paused(head) then
         return dissolve(party)
     end
+    if party.was_together and is_asleep(party) then return end
     local leader = world.look(head)
     if not leader then return end
     local group = leader:GetGroup()
@@ -2474,6 +2509,8 @@ function parties.tend(party)
             return parties.leave(entry)
         end
     end
+    -- Anyone who had to be brought has been woken for it.
+    party.was_together = place and is_asleep(party)
 end
 
 -- The first of the entries leads, and all are in its group.
@@ -4902,9 +4939,8 @@ local function set_gear(job)
         gear.dress(player, job.build, function(maker) maker:InitEquipment(false, false) end)
         return true
     end
-    if not job.apply.repair then return false end
+    if not job.apply.repair or kit.is_sound(player) then return false end
     local found = kit.inspect(player)
-    if #found.bad == 0 then return false end
     local function describe() return player:GetLevel() .. ":" .. concat(found.bad, " ") end
     return try_once(job, "gear", describe, function()
         gear.dress(player, job.build, function(maker) kit.mend(player, maker, found) end)
@@ -4955,8 +4991,9 @@ function operation.run(op)
         gear.require_calls(player, op.build)
         entry.tried = entry.tried or {}
         for _, step in ipairs(STEPS) do
-            job.changed[step[1]] = step[2](job)
-            if job.changed[step[1]] then value.repaired[#value.repaired + 1] = step[1] end
+            if step[2](job) then
+                job.changed[step[1]], value.repaired[#value.repaired + 1] = true, step[1]
+            end
         end
         -- A level that was set here has had all that the build wants for it.
         if job.levelled then entry.growing = false end

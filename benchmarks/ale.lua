@@ -28,8 +28,10 @@ for _, family in ipairs({ "Player", "Server", "Group", "AllCreature" }) do
     end
 end
 
-local AI = { Reset = nothing }
+local AI = { Reset = nothing, ResetStrategies = nothing }
 AI.__index = AI
+function AI:GetMaster() return self.master end
+function AI:SetMaster(master) self.master = master end
 function AI:HasStrategy(name) return self[name] == true end
 function AI:ChangeStrategy(changes)
     for sign, name in changes:gmatch("([+-])([^,]+)") do self[name] = sign == "+" end
@@ -45,10 +47,10 @@ Player.__index = Player
 for names, method in pairs({
     ["IsBot IsInWorld IsAlive HasSpell CanUseItem"] = always(true),
     ["HasUnitState IsInCombat IsCasting IsFlying HasSkill"] = always(false),
-    ["GetGuildId GetInstanceId GetXP GetFreeTalentPoints GetUInt32Value GetO GetZ"] = always(0),
+    ["GetGuildId GetTeam GetXP GetFreeTalentPoints GetUInt32Value GetO GetZ"] = always(0),
     ["GetItemByPos Dismount CastSpell SetPlayerFlag RemovePlayerFlag"] = nothing,
-    ["SetUInt32Value DurabilityRepairAll"] = nothing,
-    ["GetGroup GetTrader GetPet"] = always(nil),
+    ["SetUInt32Value DurabilityRepairAll SaveToDB UnbindInstance"] = nothing,
+    ["GetGroupInvite GetTrader GetPet"] = always(nil),
 }) do
     for name in names:gmatch("%S+") do Player[name] = method end
 end
@@ -57,6 +59,33 @@ for place, name in ipairs({
     "GetX", "GetY", "GetBotAI",
 }) do
     Player[name] = function(self) return self[place] end
+end
+
+local CONTINENTS = { [0] = true, [1] = true, [530] = true, [571] = true, [609] = true }
+function Player:GetInstanceId() return CONTINENTS[self[5]] and 0 or 1 end
+
+local Group = { IsLFGGroup = always(false), IsBGGroup = always(false) }
+Group.__index = Group
+function Group:GetMembers() return self end
+function Group:IsLeader(guid) return self[1][1] == guid end
+function Group:IsMember(guid) return players[guid].group == self end
+function Group:AddMember(player)
+    self[#self + 1], player.group = player, self
+    return true
+end
+function Group:RemoveMember(guid)
+    for place = #self, 1, -1 do
+        if self[place][1] == guid then table.remove(self, place).group = nil end
+    end
+end
+function Group:Disband()
+    for _, player in ipairs(self) do player.group = nil end
+end
+function Player:GetGroup() return self.group end
+function Player:RemoveFromGroup() self.group:RemoveMember(self[1]) end
+function Player:GroupCreate(other)
+    local group = setmetatable({}, Group)
+    return group:AddMember(self) and group:AddMember(other) and group
 end
 
 local arriving = {}
@@ -79,6 +108,9 @@ _G.GetRandomPlayerbotMgr, _G.GetPlayersInWorld = always(manager), always(everyon
 _G.CreatePlayerbotFactory = always(setmetatable({}, { __index = always(nothing) }))
 _G.GetActiveGameEvents, _G.RegisterPacketEvent = always({}), always(nothing)
 _G.GetRealmID, _G.GetGUIDLow = always(1), always(1)
+_G.RealmctlFinderStatus, _G.RealmctlBattlegroundStatus = nothing, nothing
+_G.RealmctlSleep, _G.RealmctlWake, _G.RealmctlDisturbed = always(true), nothing, always({})
+function _G.GetPlayerGUID(guid) return guid end
 function _G.GetCurrTime() return 3600000 + ms end
 function _G.GetConfigValue(name) return CONFIG[name] or "" end
 function _G.GetPlayerByGUID(guid) return players[guid] end

@@ -20,17 +20,19 @@ from reconciler.shipped import shipped
 
 ONLINE, TICK_MS = 5000, 50
 _PHASE_S, _SNAPSHOT_EVERY_S, _HITS = 150, 60, 1_000_000
+_LOADER = "loader: {interval_ms: auto, idle_alone: true}"
 
 
 def measure(bench: Bench) -> Iterator[Figure]:
-    with hosted(bench, workloads.pools(ONLINE)) as host:
+    with hosted(bench, workloads.pools(ONLINE, workloads.PARTIES_AND_QUEUES, _LOADER)) as host:
         world = _World(host, _load(bench.folder, host.players, _classes(host)))
         phases = {"after a start": world.run(_PHASE_S), "in a quiet hour": world.run(_PHASE_S)}
         host.time = MIDNIGHT
         phases["after midnight"] = world.run(_PHASE_S)
         require(min(world.done[kind] for kind in ("direct", "outfit")) > ONLINE, f"{world.done}")
+        require(world.done["party"], "no party was formed")
     for when, ticks in phases.items():
-        yield Figure(f"Lua time in a tick {when}: p99", p99(ticks), "ms", 2, 0.5)
+        yield Figure(f"Lua time in a tick {when}: p99", p99(ticks), "ms", 1.5, 0.5)
     ticks = [tick for each in phases.values() for tick in each]
     yield Figure("Lua time in a tick: mean", sum(ticks) / len(ticks), "ms")
     yield Figure("the first tick, which finds everyone online", ticks[0], "ms")
@@ -62,7 +64,8 @@ class _World:
     def _answer(self, url: str, body: str) -> None:
         parts = urlsplit(url)
         fields: Json = json.loads(body) if body else dict(parse_qsl(parts.query))
-        failures = [result for result in fields.get("results", ()) if not result["ok"]]
+        # A leader waits for its party, and a member can be on its way to it.
+        failures = [x for x in fields.get("results", ()) if x.get("code", "busy") != "busy"]
         require(not failures, f"the script answered {failures[:1]}")
         reply = self._host.answer(parts.path.rpartition("/")[2], fields)
         self.done.update(op["kind"] for op in reply["ops"])

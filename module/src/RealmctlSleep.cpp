@@ -94,7 +94,6 @@ namespace Realmctl
                 pet->GetMap()->AddObjectToPendingUpdateList(pet);
             if (sleeper.wasListed)
                 RealPlayers().push_back(bot);
-            // Playerbots deletes the AI first when a human takes the character over.
             if (PlayerbotAI* ai = GET_PLAYERBOT_AI(bot))
             {
                 IsSpokenTo(ai);

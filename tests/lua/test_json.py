@@ -1,6 +1,9 @@
 """The script's JSON codec against Python's, through the wire in both directions."""
 
+import json
 import random
+
+from simulator import HttpReply
 
 CHARACTERS = (
     'ab "\\/\0\x01\b\f\n\r\t\x1f\x7f\x80éЖ\u07ff\u0800\ud7ff\ue000\uffff𐀀😀\U0010ffff[]{}:,'
@@ -51,3 +54,17 @@ def test_any_bytes_are_encoded_as_python_reads_them(stage):
     assert [text.replace("\ufffd", "") for text in texts] == [
         sample.decode(errors="ignore") for sample in samples
     ]
+
+
+def test_lists_without_spaces_as_realmctl_sends_them(stage):
+    def echo(args):
+        op = {"id": args, "kind": "raw", "source": "return ...", "ttl_ms": 9000, "args": "?"}
+        body = json.dumps({"boot": stage.peer.boot, "ops": [op]}, separators=(",", ":"))
+        replies = [HttpReply(200, body.replace('"?"', args))]
+        stage.peer.interfere = lambda route: replies and replies.pop()
+        stage.run(3)
+        return (stage.peer.result(args) or {}).get("value")
+
+    good = '[[7],[10,0,200],[1,2.5,-3],[1,"a","b\\"c",[2,3]]]'
+    assert echo(good) == json.loads(good)
+    assert [echo(bad) for bad in ("[1,,2]", "[12,]", "[,12]")] == [None] * 3

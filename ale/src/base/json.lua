@@ -110,17 +110,27 @@ end
 
 local read_value
 
--- Most of a reply is whole numbers, so one match reads such a number and the mark after it.
+-- Most of a reply is whole numbers and plain words, so one match reads one and the mark after it.
 local function read_with_mark(source, position, depth)
     local digits, mark, after = source:match("^ ?([0-9]+)([,}%]])()", position)
     if digits then return tonumber(digits), mark, after end
     local value
+    value, mark, after = source:match('^"([^"\\]*)"([,}%]])()', position)
+    if value then return value, mark, after end
     value, after = read_value(source, position, depth)
     return value, source:match("^[ \t\r\n]*(.?)()", after)
 end
 
 local function read_array(source, position, depth)
     local list, count, mark = {}, 0, ","
+    local numbers, after = source:match("^([0-9][0-9,]*[0-9])%]()", position)
+    if numbers and not numbers:find(",,", 1, true) then
+        for digits in numbers:gmatch("[0-9]+") do
+            count = count + 1
+            list[count] = tonumber(digits)
+        end
+        return list, after
+    end
     while mark == "," do
         count = count + 1
         list[count], mark, position = read_with_mark(source, position, depth)

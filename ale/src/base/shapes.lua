@@ -7,7 +7,7 @@ function shapes.is_integer(value, low, high)
 end
 
 function shapes.is_id(value)
-    return shapes.is_integer(value, 1, 0x7FFFFFFF)
+    return type(value) == "number" and value % 1 == 0 and value >= 1 and value <= 0x7FFFFFFF
 end
 
 function shapes.is_list(value, is_item)

@@ -9,9 +9,12 @@ local is_id, is_integer, is_list = shapes.is_id, shapes.is_integer, shapes.is_li
 
 local builds = {}
 
+local function is_short(value)
+    return is_integer(value, 0, 65535)
+end
+
 local function is_skill(skill)
-    return is_list(skill, function(value) return is_integer(value, 0, 65535) end)
-        and #skill == 4
+    return is_list(skill, is_short) and #skill == 4
 end
 
 -- Playerbots uses some of these as array indexes, unchecked.

@@ -12,16 +12,30 @@ local FILLED_FROM = {
     [10] = 20, [11] = 20, [12] = 50, [13] = 50, [14] = 5, [15] = 1,
 }
 
+local function is_amiss(player, item, slot, level)
+    if item then return not player:CanUseItem(item) end
+    return level >= (FILLED_FROM[slot] or math.huge)
+end
+
+-- Nearly always so, and this keeps nothing of what it looks at.
+function kit.is_sound(player)
+    local level = player:GetLevel()
+    for slot = 0, LAST_WORN_SLOT do
+        if is_amiss(player, player:GetEquippedItemBySlot(slot), slot, level) then return false end
+    end
+    return true
+end
+
 -- The slots that are empty or hold what the bot can't use, and the guids of the other items.
 function kit.inspect(player)
     local level, found = player:GetLevel(), { bad = {}, fine = {} }
     for slot = 0, LAST_WORN_SLOT do
         local item = player:GetEquippedItemBySlot(slot)
-        if item and player:CanUseItem(item) then
-            found.fine[slot] = item:GetGUID()
-        elseif item or level >= (FILLED_FROM[slot] or math.huge) then
+        if is_amiss(player, item, slot, level) then
             found.bad[#found.bad + 1] = slot
             found.unusable = found.unusable or item ~= nil
+        elseif item then
+            found.fine[slot] = item:GetGUID()
         end
     end
     return found

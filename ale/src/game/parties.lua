@@ -121,11 +121,19 @@ local function is_paused(entry)
     return entry.conduct and entry.conduct.intent == "paused"
 end
 
+local function is_asleep(party)
+    for _, entry in ipairs(party.members) do
+        if not entry.asleep then return false end
+    end
+    return true
+end
+
 function parties.tend(party)
     local head = party.leader
     if present[head.guid] ~= head or clock.now > party.ends_at or is_paused(head) then
         return dissolve(party)
     end
+    if party.was_together and is_asleep(party) then return end
     local leader = world.look(head)
     if not leader then return end
     local group = leader:GetGroup()
@@ -143,6 +151,8 @@ function parties.tend(party)
             return parties.leave(entry)
         end
     end
+    -- Anyone who had to be brought has been woken for it.
+    party.was_together = place and is_asleep(party)
 end
 
 -- The first of the entries leads, and all are in its group.

@@ -146,9 +146,8 @@ local function set_gear(job)
         gear.dress(player, job.build, function(maker) maker:InitEquipment(false, false) end)
         return true
     end
-    if not job.apply.repair then return false end
+    if not job.apply.repair or kit.is_sound(player) then return false end
     local found = kit.inspect(player)
-    if #found.bad == 0 then return false end
     local function describe() return player:GetLevel() .. ":" .. concat(found.bad, " ") end
     return try_once(job, "gear", describe, function()
         gear.dress(player, job.build, function(maker) kit.mend(player, maker, found) end)
@@ -199,8 +198,9 @@ function operation.run(op)
         gear.require_calls(player, op.build)
         entry.tried = entry.tried or {}
         for _, step in ipairs(STEPS) do
-            job.changed[step[1]] = step[2](job)
-            if job.changed[step[1]] then value.repaired[#value.repaired + 1] = step[1] end
+            if step[2](job) then
+                job.changed[step[1]], value.repaired[#value.repaired + 1] = true, step[1]
+            end
         end
         -- A level that was set here has had all that the build wants for it.
         if job.levelled then entry.growing = false end
