@@ -32,3 +32,17 @@ def test_the_routine_budget_follows_the_population(online, per_s):
         pacer.take_routine(count, online, tick / 10)
         taken += count
     assert taken / 100 == pytest.approx(per_s, rel=0.02)
+
+
+def test_steps_that_the_script_paces_itself_go_four_for_one(clock):
+    link = Link(clock)
+    for number in range(200):
+        link.post(Parcel({"id": str(number), "max_tick_ms": 150}, None, clock() + 60))
+    assert len(link.exchange("boot", 10)["ops"]) == 4 * OPS_PER_REPLY
+
+
+def test_the_script_keeps_asking_for_a_moment_after_its_hello(clock):
+    link = Link(clock)
+    assert link.exchange("boot", 10, seq=1, events=[{"kind": "hello"}])["more"]
+    clock.advance(2)
+    assert not link.exchange("boot", 10)["more"]

@@ -3,11 +3,11 @@
 The routes never wait on MySQL, because ALE's one HTTP worker serves every script on the realm.
 """
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import NamedTuple
 
 from reconciler.model.journal import Json
@@ -18,6 +18,8 @@ SILENT_AFTER_S = 20
 OPS_PER_REPLY = 32
 _FEWEST_PER_REPLY = 6
 _OPS_PER_S = 130
+#: After `hello`, the engine has its first work ready within this, and a whole poll would be lost.
+_EAGER_S = 1.5
 #: Beyond this the engine is stuck, and a snapshot is cheaper than the backlog.
 INBOX_LIMIT = 100_000
 
@@ -46,6 +48,11 @@ class Inbox:
     fetched: dict[str, str] = field(default_factory=dict)
 
 
+def _weight(op: Json) -> float:
+    """A step at the automatic pace is quickly decoded, and then waits for a tick that has room."""
+    return 0.25 if "max_tick_ms" in op else 1
+
+
 class Link:
     def __init__(self, now: Callable[[], float]) -> None:
         self.now = now
@@ -59,6 +66,7 @@ class Link:
         self._resync = False
         self._reply_size = OPS_PER_REPLY
         self._more = False
+        self._greeted_at = -math.inf
         self._silent_after = float(SILENT_AFTER_S)
         self.wake = threading.Event()
         self.heard_at: float | None = None
@@ -103,8 +111,9 @@ class Link:
             ops = self._hand_out(boot)
             if events or results or ops:
                 self.wake.set()
-            self._more = len(ops) == self._reply_size
-            reply = {"boot": boot, "ops": ops, "resync": self._resync, "more": self._more}
+            self._more = sum(map(_weight, ops)) >= self._reply_size
+            more = self._more or 0 <= self.now() - self._greeted_at < _EAGER_S
+            reply = {"boot": boot, "ops": ops, "resync": self._resync, "more": more}
             return reply if self.idle_alone is None else reply | {"idle_alone": self.idle_alone}
 
     def deposit(self, boot: str, tick_ms: float, seq: int, events: Sequence[Json]) -> None:
@@ -191,7 +200,7 @@ class Link:
         self._inbox.events += new
         self._next_seq = start + len(new)
         if any(event["kind"] == "hello" for event in new):
-            self._resync = False
+            self._resync, self._greeted_at = False, self.now()
 
     def _note_gap(self) -> None:
         self._inbox.events.append({"kind": GAP, "boot": self._boot, HEARD_AT: self.now()})
@@ -200,7 +209,11 @@ class Link:
     def _hand_out(self, boot: str) -> list[Json]:
         now = self.now()
         due = (p for p in self._outbox.values() if p.boot in (None, boot) and p.expires >= now)
-        ops = [parcel.message for parcel in islice(due, self._reply_size)]
+        ops: list[Json] = []
+        room = float(self._reply_size)
+        while room > 0 and (parcel := next(due, None)):
+            ops.append(parcel.message)
+            room -= _weight(parcel.message)
         for op in ops:
             del self._outbox[op["id"]]
             self._inbox.fetched[op["id"]] = boot
