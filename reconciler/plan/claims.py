@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from reconciler.model.in_flight import Duty
@@ -22,6 +23,7 @@ class Claim(StrEnum):
 
 class Rule(NamedTuple):
     holder: str
+    #: Of the player, it may read only the flags.
     applies: Callable[[Player, Duty, float], object]
 
 
@@ -48,7 +50,16 @@ _NO_DUTY = Duty()
 
 def claim_on(player: Player, duty: Duty = _NO_DUTY, now: float = 0) -> Claim:
     """Without its duty, which only the engine knows, it is one of `HANDS_OFF` or its day."""
-    # A pass asks this of every bot, and nearly all are at their day.
-    if player.flags == BOT and not (duty.errand or duty.drawn_at):
-        return Claim.DAY
+    if duty.errand or duty.drawn_at:
+        return _first_claim(player, duty, now)
+    return _by_flags(player.flags)
+
+
+# A pass from scratch asks this of every bot, and they have few different flags.
+@lru_cache(maxsize=256)
+def _by_flags(flags: int) -> Claim:
+    return _first_claim(Player(0, 0, "", 0, 0, 0, flags, 0), _NO_DUTY, 0)
+
+
+def _first_claim(player: Player, duty: Duty, now: float) -> Claim:
     return next(claim for claim, rule in CLAIMS.items() if rule.applies(player, duty, now))
