@@ -92,7 +92,7 @@ def test_an_open_operation_holds_all_its_subjects_even_after_a_crash(rig, monkey
     rig.apply(TWO)
     meet = Meet("Ulla", "Ulla", None, "they meet", "Gorm")
     for action in (replace(meet, guest="Nobody"), meet):
-        rig.engine._control.reconciler._run(rig.desired, [action])
+        rig.engine._control.reconciler._release.run(rig.desired, [action])
     rig.engine._control.session.commit()
     rig.kill_engine()
     assert rig.start_engine()._control.session.in_flight().operations == dict.fromkeys(
