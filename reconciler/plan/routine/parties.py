@@ -12,16 +12,10 @@ from reconciler.model.parties import ForgetParty, FormParty, LeaveParty, Party
 from reconciler.model.plan import Blocked
 from reconciler.model.realm import PoolId
 from reconciler.model.server_build import UPGRADE_SCRIPT
-from reconciler.model.tracked import select
 from reconciler.model.world import DEAD, IN_INSTANCE
 from reconciler.plan.builder import PlanBuilder
 from reconciler.plan.claims import Claim, claim_on
-from reconciler.plan.routine.party_forming import (
-    FEWEST_IN_A_DUNGEON,
-    Candidate,
-    Matchmaker,
-    is_about,
-)
+from reconciler.plan.routine.party_forming import FEWEST_IN_A_DUNGEON, Candidate, Matchmaker
 from reconciler.plan.routine.party_roll import Register, Roll
 from reconciler.plan.settled import unless_settled
 
@@ -135,10 +129,7 @@ def plan_new_parties(
     owed = due > 0 and visits == 0 and wanted * _SLACK < FEWEST_IN_A_DUNGEON
     if short < max(2, wanted * _SLACK) and not (owed or (seekers and room > 0)):
         return []
-    if room <= 0 and not _anyone_could_lead(builder, inventory, parties):
-        return []
-    pool_bots = (bot.key for pool in PoolId for bot in builder.census.pools[pool])
-    free = _free(builder, inventory, parties, {*seekers, *pool_bots})
+    free = _free(builder, inventory, parties, seekers)
     made = _match(Matchmaker(builder, free), short, room, due, owed=owed)
     return [_form(builder, party) for party in made]
 
@@ -168,22 +159,15 @@ def _match(matchmaker: Matchmaker, short: int, room: int, due: int, *, owed: boo
     return made
 
 
-def _anyone_could_lead(builder: PlanBuilder, inventory: Inventory, parties: Parties) -> bool:
-    """At night the share is short for hours, and matching would weigh every sleeper in vain."""
-    census = builder.census
-    about = census.keys_of(guid for guid, _ in select(builder.in_flight.duties or {}, is_about))
-    keys = {key for key in about if isinstance(census.owned[key].pool, PoolId)}
-    return any(map(Matchmaker(builder, ()).could_lead, _free(builder, inventory, parties, keys)))
-
-
 def _free(
-    builder: PlanBuilder, inventory: Inventory, parties: Parties, keys: Set[str]
+    builder: PlanBuilder, inventory: Inventory, parties: Parties, seekers: Sequence[str]
 ) -> Iterator[Candidate]:
     census, desired, now = builder.census, builder.desired, builder.now
     duties, today = builder.in_flight.duties or {}, desired.local(now).date().isoformat()
     taken = {member.key for roll in parties.rolls for member in roll.party.members}
     taken.update(builder.in_flight.operations, *(action.subjects for action in builder.actions))
-    for key in keys - taken:
+    pool_bots = (bot.key for pool in PoolId for bot in census.pools[pool])
+    for key in {*seekers, *pool_bots} - taken:
         player, day = census.online.get(key), inventory.days.get(key)
         if player is None or player.flags & (DEAD | IN_INSTANCE) or not day or day.date != today:
             continue

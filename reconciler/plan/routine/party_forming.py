@@ -57,11 +57,6 @@ class Candidate:
     taken: bool = False
 
 
-def is_about(duty: Duty) -> bool:
-    """It is doing something that others could join."""
-    return duty.doing is not None and duty.doing.intent in _GOALS
-
-
 class Matchmaker:
     def __init__(self, builder: PlanBuilder, free: Iterable[Candidate]) -> None:
         self._builder, self._desired, self._now = builder, builder.desired, builder.now
@@ -88,19 +83,15 @@ class Matchmaker:
             able, key=lambda x: -x.eagerness * (_NEAR_A_HUMAN if x.player.zone in watched else 1)
         )
 
-    def could_lead(self, each: Candidate) -> bool:
-        """An outing, if anyone would come. It need not be one of the free."""
-        doing = each.duty.doing
-        has_goal = doing and is_about(each.duty) and doing.zone in self._desired.catalog
-        return bool(has_goal and self._outing_ends(each) - self._now >= _SHORTEST_S)
-
     def outing(self, leader: Candidate, most: int) -> Party | None:
         """Others join the leader at what it is doing, until its block ends."""
-        doing = leader.duty.doing
-        if leader.taken or not (doing and self.could_lead(leader)):
+        doing, catalog = leader.duty.doing, self._desired.catalog
+        if leader.taken or not (doing and doing.intent in _GOALS and doing.zone in catalog):
             return None
-        zone, dice = self._desired.catalog[doing.zone], self._dice(leader, "party")
-        ends = self._outing_ends(leader)
+        zone, dice = catalog[doing.zone], self._dice(leader, "party")
+        ends = self._hours_on(leader, 1) if leader.duty.drawn_at else self._block_ends(leader)
+        if ends - self._now < _SHORTEST_S:
+            return None
         members = self._recruit(
             leader,
             zone.id,
@@ -192,9 +183,6 @@ class Matchmaker:
         if self._dice(each, "loyalty").fraction() < self._trait(each, "group_loyalty"):
             return ends
         return min(ends, max(self._block_ends(each), self._now + _SHORTEST_S))
-
-    def _outing_ends(self, leader: Candidate) -> float:
-        return self._hours_on(leader, 1) if leader.duty.drawn_at else self._block_ends(leader)
 
     def _block_ends(self, each: Candidate) -> float:
         slots, hours = each.day.slots, 1
