@@ -23,6 +23,7 @@ _OWED = {
 }
 #: These are put on the gear that it wears.
 _EXTRAS = ("gear.enchants", "gear.glyphs", "gear.attunements")
+_ABSENT = object()
 
 
 def redeclaration(
@@ -75,20 +76,12 @@ def _outgrew_its_team(desired: DesiredState, bot: Bot, level_now: int) -> bool:
 
 
 def field_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[Change, ...]:
-    # It takes 170 ms to import, and most plans have no record that differs.
-    from deepdiff import DeepDiff
-    from deepdiff.helper import notpresent
-
-    tree = DeepDiff(_flat(old), _flat(new), view="tree", threshold_to_diff_deeper=0)
-    changes = [
-        Change(
-            level.path(output_format="list")[0],
-            *(None if value is notpresent else value for value in (level.t1, level.t2)),
-        )
-        for levels in tree.values()
-        for level in levels
-    ]
-    return tuple(sorted(changes, key=lambda change: change.field))
+    before, after = _flat(old), _flat(new)
+    return tuple(
+        Change(field, before.get(field), after.get(field))
+        for field in sorted({*before, *after})
+        if before.get(field, _ABSENT) != after.get(field, _ABSENT)
+    )
 
 
 # The bots of one recipe all have the same two texts.
