@@ -37,7 +37,8 @@ class DesiredState:
         self.catalog = _open_in(self.era, realm.catalog())
         self._in_era: dict[Era, Any] = {self.era.era: self}
         self._zone = ZoneInfo(realm.realm.timezone) if realm.realm.timezone else None
-        self._declared: dict[str, str] = {}
+        #: By the `id` of a recipe or identity, which many bots share and this object keeps alive.
+        self._declared: dict[int, str] = {}
 
     @classmethod
     def of_applied(cls, applied: Applied, revision: Revision) -> Self:
@@ -93,8 +94,7 @@ class DesiredState:
         written = self.written(bot)
         if written is None:
             return ""
-        key = bot.key if bot.pool is None else f"{bot.pool}#{bot.blueprint.recipe}"
-        if key not in self._declared:
+        if (key := id(written)) not in self._declared:
             # Not `model_dump_json`, whose own overhead is a third of the cost.
             dump = written.__pydantic_serializer__.to_json
             self._declared[key] = dump(written, exclude=_NOT_DECLARED, exclude_none=True).decode()

@@ -16,6 +16,7 @@ from reconciler.model.realm.guilds import Guilds
 from reconciler.model.realm.identities import (
     Identity,
     Recipe,
+    share_alike,
 )
 from reconciler.model.realm.info import RealmInfo
 from reconciler.model.realm.loader import Loader
@@ -93,7 +94,7 @@ class Realm(Section):
         """The identity with its recipe merged in, and then its guild and teams."""
         written = self.identities[name]
         own = written.over(self.recipes[written.recipe]) if written.recipe else written
-        return with_ties(name, own, self.teams, self.guilds)
+        return with_ties(name, own, self.teams, self.guilds) if self.teams or self.guilds else own
 
     def catalog(self) -> Mapping[int, Zone]:
         return edited_catalog(self.zones)
@@ -105,6 +106,11 @@ class Realm(Section):
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         return cls.model_validate_json(text)
+
+    @field_validator("identities", mode="before")
+    @classmethod
+    def _alike_are_one(cls, entries: Any) -> Any:
+        return share_alike(entries) if isinstance(entries, dict) else entries
 
     @field_validator("zones")
     @classmethod

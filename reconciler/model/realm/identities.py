@@ -1,9 +1,9 @@
 """The realm file's `identities` and `recipes`. A field that is not written is None."""
 
 from enum import StrEnum
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationError, ValidationInfo, field_validator
 
 from reconciler.model.catalog import (
     CLASSES,
@@ -202,6 +202,34 @@ class Identity(Recipe):
         ):
             recipe = recipe.model_copy(update={"spec": None})
         return _overlay(self, recipe)
+
+
+def share_alike(entries: dict[Any, Any]) -> dict[Any, Any]:
+    """Those that are written the same are checked once, and are then one object.
+
+    A long list has few different entries, and each object is over a kilobyte. One that is wrong
+    is left as it is, so that each error has its own place.
+    """
+    known: dict[tuple[Any, ...], Any] = {}
+
+    def shared(entry: Any) -> Any:
+        try:
+            fields = tuple(entry.items())
+            found = known.get(fields)
+        except (AttributeError, TypeError):
+            return entry
+        if found is None:
+            known[fields] = found = _checked(entry)
+        return found or entry
+
+    return {name: shared(entry) for name, entry in entries.items()}
+
+
+def _checked(entry: dict[str, Any]) -> Identity | Literal[False]:
+    try:
+        return Identity.model_validate(entry)
+    except ValidationError:
+        return False
 
 
 def _overlay(written: S, under: Section) -> S:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from reconciler.model.catalog import CLASSES, RACES, ZONES, Faction, Levels, Role, Zone
 from reconciler.model.eras import ERAS, LATEST, EraRules
 from reconciler.model.realm.document import Realm
-from reconciler.model.realm.identities import Identity, Lifecycle, Recipe
+from reconciler.model.realm.identities import Lifecycle, Recipe
 from reconciler.model.realm.loader import Surplus
 from reconciler.model.realm.pools import Pool, PoolId
 from reconciler.model.realm.words import suggest
@@ -49,8 +49,9 @@ def broken_rules(realm: Realm) -> Iterator[Finding]:
     yield from _too_early(realm, zones)
     for name, recipe in realm.recipes.items():
         yield from _character(realm, zones, ("recipes", name), recipe)
+    sound: set[int] = set()
     for name in realm.identities:
-        yield from _identity(realm, zones, name)
+        yield from _identity(realm, zones, name, sound)
     top = min(realm.loader.max_level, realm.realm.max_level)
     if realm.loader.min_level > top:
         limit = "loader" if top == realm.loader.max_level else "realm"
@@ -107,21 +108,27 @@ def _level_limits(realm: Realm, zones: Mapping[int, Zone]) -> Iterator[Finding]:
             )
 
 
-def _identity(realm: Realm, zones: Mapping[int, Zone], name: str) -> Iterator[Finding]:
+def _identity(
+    realm: Realm, zones: Mapping[int, Zone], name: str, sound: set[int]
+) -> Iterator[Finding]:
+    """`sound` has the `id` of each entry that makes a proper character. Names can share one."""
     at = ("identities", name)
-    identity: Identity = realm.identities[name]
+    identity = written = realm.identities[name]
     if identity.recipe in realm.recipes:
         identity = realm.identity(name)
     elif identity.recipe:
         yield _unknown_recipe(realm, (*at, "recipe"), identity.recipe)
-    yield from _character(realm, zones, at, identity)
+    if id(identity) not in sound:
+        yield from (found := list(_character(realm, zones, at, identity)))
+        if identity is written and not found:
+            sound.add(id(identity))
     if identity.state is Lifecycle.DELETED and name in realm.protected:
         yield Finding(
             (*at, "state"),
             f"{name} is protected, and can't be deleted",
             "take the name out of `protected`, or use `state: retired`",
         )
-    if name in (realm.identities[name].relationships or ()):
+    if name in (written.relationships or ()):
         yield Finding(
             (*at, "relationships", name),
             f"{name} has a relationship with {name}",
