@@ -37,7 +37,7 @@ def _state(db: Connection, where: ColumnElement[bool]) -> dict[str, Any]:
 def accounts(db: Connection) -> dict[str, Account]:
     return {
         name: Account(name, id_, Faction(faction) if faction else None)
-        for name, id_, faction in db.execute(select(tables.accounts))
+        for name, id_, faction in many_rows(db, select(tables.accounts))
     }
 
 

@@ -72,7 +72,10 @@ def benched_now(
     memory, applied = inventory.pool_memory, inventory.applied
     if applied is None:
         return memory.benched
-    before = desired if applied.digest == desired.digest else _shaping_part(applied)
+    edited = applied.digest != desired.digest
+    if edited and not (census.reserved or any(census.pools[pool] for pool in PoolId)):
+        return frozenset()
+    before = _shaping_part(applied) if edited else desired
     before = before.in_era(memory.era or before.realm.realm.era)
     if before is desired:
         return memory.benched

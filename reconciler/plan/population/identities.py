@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reconciler.model.actions import Change, Create, Delete, Login, Logout, Pause, Retire
 from reconciler.model.blueprint import Blueprint
-from reconciler.model.catalog import CLASSES, RACES, Gender
+from reconciler.model.catalog import CLASSES, RACES
 from reconciler.model.inventory import Bot
 from reconciler.model.plan import Blocked
 from reconciler.model.realm import Identity, Lifecycle
@@ -20,7 +20,6 @@ from reconciler.plan.settled import unless_settled
 
 IN_THE_WORLD = attendance.IN_THE_WORLD
 _ENDS = (Lifecycle.RETIRED, Lifecycle.DELETED)
-_GENDERS = tuple(Gender)
 
 
 class _Presence(NamedTuple):
@@ -137,16 +136,12 @@ def _plan_living(
     builder: PlanBuilder, bot: Bot, player: Player | None, identity: Identity, presence: _Presence
 ) -> None:
     row = builder.census.row(bot)
-    for what, actual, written, names in (
-        ("race", row.race, identity.race, RACES),
-        ("class", row.class_id, identity.class_, CLASSES),
-        ("gender", row.gender, identity.gender, _GENDERS),
-    ):
-        if written is not None and actual != written:
-            builder.notes.append(
-                f"{bot.name}'s {what} is not {names[written].name.lower()} in the game, and is "
-                "never converted: put the file back, or use a new name for a new character"
-            )
+    if row.race != identity.race:
+        _note_unconverted(builder, bot, "race", RACES[identity.race].name)
+    if row.class_id != identity.class_:
+        _note_unconverted(builder, bot, "class", CLASSES[identity.class_].name)
+    if identity.gender is not None and row.gender != identity.gender:
+        _note_unconverted(builder, bot, "gender", identity.gender.name)
     if later := builder.desired.too_early_for(bot, (player or row).level):
         builder.notes.append(f"{bot.name} waits for a later era: {later}")
         presence = _Presence(False, later)
@@ -156,6 +151,13 @@ def _plan_living(
     else:
         builder.keep_current(bot, None)
         _log_out(builder, bot, player, presence.reason)
+
+
+def _note_unconverted(builder: PlanBuilder, bot: Bot, what: str, written: str) -> None:
+    builder.notes.append(
+        f"{bot.name}'s {what} is not {written.lower()} in the game, and is "
+        "never converted: put the file back, or use a new name for a new character"
+    )
 
 
 def _bring_online(
