@@ -63,7 +63,8 @@ class Peer:
             reply = self._send("result", {**_ENVELOPE, "results": batch})
         else:
             reply = self._send("poll", _ENVELOPE)
-        self._more = reply["more"]
+        # For a while after a hello every reply says `more`, and an injected clock stands still.
+        self._more = reply["more"] and bool(reply["ops"])
         if reply["resync"] and not self.events:
             self._synchronise()
         ops: list[Json] = reply["ops"]
