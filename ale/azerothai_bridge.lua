@@ -2300,7 +2300,7 @@ function logins.check()
         if player then
             guilds.unshield(entry, player)
             if bots.matches(entry, target) then
-                sleep.admit(entry)
+                sleep.welcome(entry)
             else
                 GetRandomPlayerbotMgr():LogoutPlayerBot(GetPlayerGUID(guid))
             end
@@ -2725,6 +2725,7 @@ local LINGER_MS, SETTLE_MS = 60000, 1000
 -- A spot is where a human meets a bot: a cell of the map, a zone, or a guild. Each is a number.
 local sleepers_at, visited_at = {}, {} -- spot: entries by guid; when a human was last there
 local awake, asleep = {}, {} -- guid: the entry of a bot of ours
+local newcomers = {}
 local looked_at = -math.huge
 
 local function cell(map, x, y)
@@ -2759,10 +2760,16 @@ function sleep.attend(player)
     return player
 end
 
--- For a bot of ours that may sleep from now on. It can be called from a hook.
+-- For a bot of ours that may sleep from now on.
 function sleep.admit(entry)
     if not entry.asleep then awake[entry.guid] = entry end
     entry.woken_at = entry.woken_at or clock.now
+end
+
+-- A bot that has just logged in can sleep in this very tick, before its AI has cost anything.
+function sleep.welcome(entry)
+    sleep.admit(entry)
+    newcomers[#newcomers + 1] = RealmctlSleep and sleep.wanted and entry or nil
 end
 
 -- The module has woken it already.
@@ -2852,6 +2859,10 @@ function sleep.work(tick_ms)
     if clock.now >= looked_at + LOOK_EVERY_MS then
         looked_at = clock.now
         look_around()
+    end
+    while newcomers[1] do
+        local entry = table.remove(newcomers)
+        if sleep.wanted and awake[entry.guid] == entry then try_to_sleep(entry) end
     end
     if sleep.wanted then try_round(tick_ms) end
 end
@@ -6233,36 +6244,44 @@ end)
 define("wire.headroom", function()
 -- `interval_ms: auto`: how many paced operations a tick may start.
 --
--- The number is in proportion to what the last ticks left of the limit. Nothing accumulates but a
--- fraction of one operation, so the tick settles below the limit and doesn't swing about it. It is
--- a number for each tick, not for each second, or a long tick would be followed by a longer one.
+-- The number settles where the tick, plus a margin for each operation in it, just fills the limit.
+-- It is corrected by a small power of a ratio, so it is as steady on a server where a login takes
+-- 50 ms as on one where it takes 2. It is a number for each tick, not for each second, or a long
+-- tick would be followed by a longer one.
 
+local clock = require("base.clock")
 local world = require("game.world")
 
-local max, min = math.max, math.min
+local floor, max, min = math.floor, math.max, math.min
 
 local headroom = {}
 
--- The spare time that earns one operation. A login costs a server much less, most of the time.
-local ALONE_MS, WITH_HUMANS_MS = 15, 90
--- A login's cost comes a tick or two later, so more than this could overshoot unseen.
+local ALONE_MARGIN_MS, HUMANS_MARGIN_MS = 8, 90
+-- A login's cost comes two ticks after its start. With more than this, the number would swing.
+local POWER = 0.2
 local MOST_PER_TICK, MOST_PER_MS = 12, 0.2
 -- A server that is always over the limit still gets its bots.
 local SLOWEST_MS = 2000
-local RISE, FALL_MS = 0.5, 400
+local FORGET_MS, OPENING_SHARE = 5000, 0.25
 
-local felt_ms, credit = 0, 0
+local tick_ms, per_tick, credit, asked_at = 0, 0, 0, -math.huge
 
-function headroom.feel(tick_ms)
-    local weight = tick_ms > felt_ms and RISE or tick_ms / (tick_ms + FALL_MS)
-    felt_ms = felt_ms + (tick_ms - felt_ms) * weight
+function headroom.feel(world_diff_ms)
+    tick_ms = max(world_diff_ms, 1)
 end
 
-function headroom.allowance(limit_ms, tick_ms)
-    local share = next(world.humans) and ALONE_MS / WITH_HUMANS_MS or 1
-    local earned = min((limit_ms - felt_ms) / ALONE_MS, MOST_PER_TICK, MOST_PER_MS * tick_ms)
-    credit = credit % 1 + max(earned * share, min(tick_ms / SLOWEST_MS, 1))
-    return math.floor(credit)
+-- For each tick in which one is waiting.
+function headroom.allowance(limit_ms)
+    local margin_ms = next(world.humans) and HUMANS_MARGIN_MS or ALONE_MARGIN_MS
+    if clock.now > asked_at + FORGET_MS then
+        per_tick = OPENING_SHARE * (limit_ms - tick_ms) / margin_ms
+    else
+        per_tick = per_tick * (limit_ms / (tick_ms + per_tick * margin_ms)) ^ POWER
+    end
+    per_tick = min(per_tick, MOST_PER_TICK, MOST_PER_MS * tick_ms)
+    per_tick = max(per_tick, min(tick_ms / SLOWEST_MS, 1))
+    credit, asked_at = credit % 1 + per_tick, clock.now
+    return floor(credit)
 end
 
 return headroom
@@ -6827,15 +6846,15 @@ function runner.accept(op, asked_at)
 end
 
 local function limit_of(op)
-    return op and type(op.max_tick_ms) == "number" and op.max_tick_ms
+    return op and type(op.max_tick_ms) == "number" and max(op.max_tick_ms, 1)
 end
 
 -- What an operation itself takes counts too, since a creation or a logout is done on the spot.
-local function run_in_headroom(tick_ms)
+local function run_in_headroom()
     local limit_ms = limit_of(paced:peek())
     if not limit_ms then return end
     local stop_at = clock.now + limit_ms / 5
-    for _ = 1, headroom.allowance(limit_ms, tick_ms) do
+    for _ = 1, headroom.allowance(limit_ms) do
         if not limit_of(paced:peek()) or clock.read() >= stop_at then return end
         run(paced:pop())
     end
@@ -6861,7 +6880,7 @@ end
 function runner.work(tick_ms)
     fire_timers()
     settle_waits()
-    run_in_headroom(tick_ms)
+    run_in_headroom()
     local stop_at = clock.now + max(2, tick_ms / 10)
     local share = min(max(2, prompt:size() * tick_ms / SPREAD_MS), prompt:size())
     repeat

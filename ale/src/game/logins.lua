@@ -40,7 +40,7 @@ function logins.check()
         if player then
             guilds.unshield(entry, player)
             if bots.matches(entry, target) then
-                sleep.admit(entry)
+                sleep.welcome(entry)
             else
                 GetRandomPlayerbotMgr():LogoutPlayerBot(GetPlayerGUID(guid))
             end

@@ -19,6 +19,7 @@ local LINGER_MS, SETTLE_MS = 60000, 1000
 -- A spot is where a human meets a bot: a cell of the map, a zone, or a guild. Each is a number.
 local sleepers_at, visited_at = {}, {} -- spot: entries by guid; when a human was last there
 local awake, asleep = {}, {} -- guid: the entry of a bot of ours
+local newcomers = {}
 local looked_at = -math.huge
 
 local function cell(map, x, y)
@@ -53,10 +54,16 @@ function sleep.attend(player)
     return player
 end
 
--- For a bot of ours that may sleep from now on. It can be called from a hook.
+-- For a bot of ours that may sleep from now on.
 function sleep.admit(entry)
     if not entry.asleep then awake[entry.guid] = entry end
     entry.woken_at = entry.woken_at or clock.now
+end
+
+-- A bot that has just logged in can sleep in this very tick, before its AI has cost anything.
+function sleep.welcome(entry)
+    sleep.admit(entry)
+    newcomers[#newcomers + 1] = RealmctlSleep and sleep.wanted and entry or nil
 end
 
 -- The module has woken it already.
@@ -146,6 +153,10 @@ function sleep.work(tick_ms)
     if clock.now >= looked_at + LOOK_EVERY_MS then
         looked_at = clock.now
         look_around()
+    end
+    while newcomers[1] do
+        local entry = table.remove(newcomers)
+        if sleep.wanted and awake[entry.guid] == entry then try_to_sleep(entry) end
     end
     if sleep.wanted then try_round(tick_ms) end
 end

@@ -139,15 +139,15 @@ function runner.accept(op, asked_at)
 end
 
 local function limit_of(op)
-    return op and type(op.max_tick_ms) == "number" and op.max_tick_ms
+    return op and type(op.max_tick_ms) == "number" and max(op.max_tick_ms, 1)
 end
 
 -- What an operation itself takes counts too, since a creation or a logout is done on the spot.
-local function run_in_headroom(tick_ms)
+local function run_in_headroom()
     local limit_ms = limit_of(paced:peek())
     if not limit_ms then return end
     local stop_at = clock.now + limit_ms / 5
-    for _ = 1, headroom.allowance(limit_ms, tick_ms) do
+    for _ = 1, headroom.allowance(limit_ms) do
         if not limit_of(paced:peek()) or clock.read() >= stop_at then return end
         run(paced:pop())
     end
@@ -173,7 +173,7 @@ end
 function runner.work(tick_ms)
     fire_timers()
     settle_waits()
-    run_in_headroom(tick_ms)
+    run_in_headroom()
     local stop_at = clock.now + max(2, tick_ms / 10)
     local share = min(max(2, prompt:size() * tick_ms / SPREAD_MS), prompt:size())
     repeat

@@ -13,7 +13,7 @@ _ADJUST_EVERY_S = 2.0
 _RECOVERY = 0.85
 #: With `auto`, the script holds what it gets through in this time, well before that would expire.
 _HELD_S = 4
-_OPENING_STEPS, _FEWEST_STEPS = 24, 2
+_OPENING_STEPS, _FEWEST_STEPS = 60, 2
 
 
 class Pacer:

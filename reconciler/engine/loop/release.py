@@ -17,6 +17,8 @@ _UNPACED_PER_TURN = 200
 _ROUTINE_IN_FLIGHT = 200
 #: If this many dumps have made no row, more won't either.
 _UNSEEN_CREATIONS = 10
+#: Steps share the server's one line to MySQL with a human's login, mail and auctions.
+_PENDING_WITH_HUMANS = 8
 #: With `auto`, for a script that is too old to pace itself.
 _OLD_SCRIPTS_GAP_MS = 100
 
@@ -39,8 +41,10 @@ class Release:
         session.link.idle_alone = loader.idle_alone
         heed = self._pacer.follow if loader.interval_ms == AUTO else self._pacer.feel
         heed(session.link.tick_ms, loader.max_world_diff_ms, session.now)
-        batch = [*self._urgent(), *self._unpaced(), *self._paced(desired), *self._due_routine()]
-        self.run(desired, batch)
+        batch = [*self._urgent(), *self._unpaced(), *self._paced(desired)]
+        # Moves and checks cost the server as much as the logins, and nobody is there to miss them.
+        filling = loader.interval_ms == AUTO and session.queue.has_paced and not session.live.humans
+        self.run(desired, batch if filling else batch + self._due_routine())
 
     def run(self, desired: DesiredState, batch: list[Action]) -> None:
         if not batch:
@@ -65,7 +69,7 @@ class Release:
         session, loader, hello = self._session, desired.realm.loader, self._session.live.hello
         if hello is None or session.now < hello.started_at + loader.initial_delay_s:
             return []
-        if not session.queue:
+        if not session.queue.has_paced:
             return []
         paced = [op for op in session.ledger.operations.values() if "gap_ms" in op.message]
         unseen = sum(op.state is State.UNKNOWN for op in paced)
@@ -84,18 +88,20 @@ class Release:
 
         if loader.interval_ms == AUTO:
             return self._in_window(loader, next_step, pending)
-        return self._take(next_in_slot, loader.max_pending - pending)
+        return self._take(next_in_slot, loader.most_pending - pending)
 
     def _in_window(
         self, loader: Loader, source: Callable[[], Action | None], pending: int
     ) -> list[Action]:
         session = self._session
+        most = loader.most_pending
         if humans := session.live.humans:
+            most = min(most, _PENDING_WITH_HUMANS)
             company = frozenset((human.zone, human.level, human.guild) for human in humans)
             session.queue.favour(company, lambda: near_humans(session))
         has_headroom = session.link.tick_ms < loader.max_world_diff_ms / 2
         window = self._pacer.window(pending, has_headroom=has_headroom)
-        batch = self._take(source, min(window, loader.max_pending) - pending)
+        batch = self._take(source, min(window, most) - pending)
         self._pacer.note_released(len(batch), session.now)
         return batch
 

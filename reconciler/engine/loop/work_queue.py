@@ -19,7 +19,11 @@ class WorkQueue:
         self._rank: Callable[[Action], int | None] = lambda _: None
 
     def __bool__(self) -> bool:
-        return bool(self._urgent or self._unpaced or self._favoured) or any(self._turns)
+        return bool(self._urgent or self._unpaced) or self.has_paced
+
+    @property
+    def has_paced(self) -> bool:
+        return bool(self._favoured) or any(self._turns)
 
     def load(
         self, actions: Iterable[Action], in_flight: Mapping[str, str], waiting: Container[str]

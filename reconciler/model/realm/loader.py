@@ -18,6 +18,7 @@ from reconciler.model.realm.words import Refusal, enum_words, quoted
 
 AUTO: Final = "auto"
 _AUTO_STEP_MS = 20
+_AUTO_PENDING = 120
 
 
 class Surplus(StrEnum):
@@ -59,3 +60,9 @@ class Loader(Section):
     def step_ms(self) -> int:
         """What a plan reckons that a paced step takes."""
         return _AUTO_STEP_MS if self.interval_ms == AUTO else self.interval_ms
+
+    @property
+    def most_pending(self) -> int:
+        """A step's round trip takes some eight ticks, so 50 would hold `auto` back."""
+        by_itself = self.interval_ms == AUTO and "max_pending" not in self.model_fields_set
+        return _AUTO_PENDING if by_itself else self.max_pending

@@ -44,6 +44,8 @@ def test_it_goes_as_fast_as_the_limit_allows_and_settles_below_it(rig):
     light = refill(rig, base_ms=10, login_ms=2)
     assert per_second(*light) > 40
 
+    slow, _ = refill(rig, base_ms=20, login_ms=70)
+    assert max(slow[20:]) < 200
     ticks, came = refill(rig, base_ms=60, login_ms=25)
     assert 10 < per_second(ticks, came) < per_second(*light)
     stretches = [mean(ticks[at : at + 8]) for at in range(8, len(ticks) - 8, 8)]
@@ -90,3 +92,23 @@ def test_the_released_script_takes_auto_for_a_step_in_100_ms(make_rig, sqlite_da
     rig = make_rig(sqlite_databases, script=RELEASED_SCRIPT)
     fill(rig, 30)
     assert 8 < per_second(*refill(rig, base_ms=10, login_ms=0)) < 11
+
+
+def test_with_a_slow_database_a_human_has_few_steps_ahead_of_it(rig):
+    rig.world.add_human("Zaku", online=True)
+    rig.world.faults.commit_delay = 3
+    rig.declare("loader: {interval_ms: auto, initial_delay_s: 0}\npools: {horde: {persistent: 40}}")
+    under_way = []
+    for _ in range(40):
+        rig.tick()
+        under_way.append(rig.status["in_flight"])
+    assert max(under_way[:12]) == 8
+
+
+def test_with_nobody_there_routine_work_waits_until_all_logins_have_left(rig):
+    fill(rig, 20)
+    since = rig.clock()
+    refill(rig, base_ms=400, login_ms=0)
+    first_move = rig.journal(kinds=["move"], since=since)[0].time
+    logins = [x.time for x in rig.journal(kinds=["login"], since=since) if x.state == "pending"]
+    assert logins[-1] - logins[0] > 20 and first_move >= logins[-1]
