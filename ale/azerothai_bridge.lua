@@ -2090,8 +2090,10 @@ define("game.landing", function()
 -- Lands a bot at a point, and then steps it aside, so that a crowd does not stand in one place.
 
 local clock = require("base.clock")
+local refuse = require("base.refusals").refuse
 local unpack = require("base.tables").unpack
 local world = require("game.world")
+local runner = require("wire.runner")
 
 local atan2, sqrt = math.atan2 or math.atan, math.sqrt
 
@@ -2127,6 +2129,21 @@ function landing.begin(player, point, stand)
         if spot then steps_left, patience, x, y = 0, nil, spot[1], spot[2] end
         return not spot
     end
+end
+
+-- Answers the operation with what `on_arrival` gives for the bot, which is `arriving` until then.
+function landing.await(op, entry, has_landed, on_arrival)
+    entry.arriving = op
+    runner.after(runner.WAIT_MS, function()
+        if entry.arriving == op then entry.arriving = nil end
+    end)
+    return runner.wait(op, function()
+        if world.present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
+        local arrived = GetPlayerByGUID(entry.guid)
+        if not (arrived and has_landed(arrived)) then return end
+        entry.arriving = nil
+        return on_arrival(world.look(entry, arrived))
+    end, entry.name .. " did not arrive")
 end
 
 return landing
@@ -2840,7 +2857,7 @@ end
 
 local function look_around()
     for _, guid in ipairs(RealmctlDisturbed()) do
-        if asleep[guid] then note_awake(asleep[guid], LINGER_MS) end
+        if asleep[guid] then sleep.wake(asleep[guid], LINGER_MS) end
     end
     local most = MAX_WOKEN
     if not sleep.wanted then return wake_some(asleep, most) end
@@ -2939,17 +2956,7 @@ function summoned.carry(op, entry, player, point, on_arrival)
     if entry.dead then player:ResurrectPlayer(1, false) end
     local has_landed = landing.begin(player, point, op.stand)
         or refuse("failed", "the server refused to move %s there", entry.name)
-    entry.arriving = op
-    runner.after(runner.WAIT_MS, function()
-        if entry.arriving == op then entry.arriving = nil end
-    end)
-    return runner.wait(op, function()
-        if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
-        local arrived = GetPlayerByGUID(entry.guid)
-        if not (arrived and has_landed(arrived)) then return end
-        entry.arriving = nil
-        return on_arrival(world.look(entry, arrived))
-    end, entry.name .. " did not arrive")
+    return landing.await(op, entry, has_landed, on_arrival)
 end
 
 return summoned
@@ -4097,17 +4104,16 @@ local tables = require("base.tables")
 local bots = require("game.bots")
 local builds = require("game.builds")
 local conduct = require("game.conduct")
+local landing = require("game.landing")
 local parties = require("game.parties")
 local travel = require("game.travel")
 local upkeep = require("game.upkeep")
 local walking = require("game.walking")
 local world = require("game.world")
-local runner = require("wire.runner")
 
 local expect, refuse = refusals.expect, refusals.refuse
 local is_id = shapes.is_id
 local set_of, unpack = tables.set_of, tables.unpack
-local present = world.present
 
 local operation = {}
 
@@ -4183,20 +4189,12 @@ local function move(op, entry, player, wanted)
     if wanted.intent == "dungeon" then prepare_visit(entry, player, op.point[1]) end
     local has_landed, walks_on = travel.begin(entry, player, op)
     if not has_landed then return arrive(op, entry, player, wanted, true) end
-    entry.arriving = op
-    runner.after(runner.WAIT_MS, function()
-        if entry.arriving == op then entry.arriving = nil end
-    end)
-    return runner.wait(op, function()
-        if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
-        local arrived = GetPlayerByGUID(entry.guid)
-        if not (arrived and has_landed(arrived)) then return end
-        entry.arriving = nil
+    return landing.await(op, entry, has_landed, function(arrived)
         if walks_on and not walking.can_set_out(arrived) then
             refuse("failed", "%s finds no way on from where it landed", entry.name)
         end
-        return arrive(op, entry, world.look(entry, arrived), wanted, walks_on)
-    end, entry.name .. " did not arrive")
+        return arrive(op, entry, arrived, wanted, walks_on)
+    end)
 end
 
 function operation.run(op)

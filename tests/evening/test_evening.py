@@ -152,6 +152,8 @@ def test_a_team_of_25_is_summoned_and_is_in_its_guild(evening):
     evening.ok("team", "summon", "raiders", "--to", person.name)
     print(f"\n25 summoned in {time.monotonic() - began:.0f} s")
     person.until(lambda: len(person.party.members) == 25)
+    # The server shows a newcomer some ticks after it has landed.
+    person.until(lambda: person.party.members.keys() <= person.around.players().keys(), 3)
     near = person.around.players()
     assert all(near[name].distance(person.me) < 25 for name in person.party.members)
     wait_for(lambda: person.who(guild="Night Watch").matches == 29, every_s=2)

@@ -1,8 +1,10 @@
 -- Lands a bot at a point, and then steps it aside, so that a crowd does not stand in one place.
 
 local clock = require("base.clock")
+local refuse = require("base.refusals").refuse
 local unpack = require("base.tables").unpack
 local world = require("game.world")
+local runner = require("wire.runner")
 
 local atan2, sqrt = math.atan2 or math.atan, math.sqrt
 
@@ -38,6 +40,21 @@ function landing.begin(player, point, stand)
         if spot then steps_left, patience, x, y = 0, nil, spot[1], spot[2] end
         return not spot
     end
+end
+
+-- Answers the operation with what `on_arrival` gives for the bot, which is `arriving` until then.
+function landing.await(op, entry, has_landed, on_arrival)
+    entry.arriving = op
+    runner.after(runner.WAIT_MS, function()
+        if entry.arriving == op then entry.arriving = nil end
+    end)
+    return runner.wait(op, function()
+        if world.present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
+        local arrived = GetPlayerByGUID(entry.guid)
+        if not (arrived and has_landed(arrived)) then return end
+        entry.arriving = nil
+        return on_arrival(world.look(entry, arrived))
+    end, entry.name .. " did not arrive")
 end
 
 return landing

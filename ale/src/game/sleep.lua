@@ -134,7 +134,7 @@ end
 
 local function look_around()
     for _, guid in ipairs(RealmctlDisturbed()) do
-        if asleep[guid] then note_awake(asleep[guid], LINGER_MS) end
+        if asleep[guid] then sleep.wake(asleep[guid], LINGER_MS) end
     end
     local most = MAX_WOKEN
     if not sleep.wanted then return wake_some(asleep, most) end

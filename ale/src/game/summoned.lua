@@ -65,17 +65,7 @@ function summoned.carry(op, entry, player, point, on_arrival)
     if entry.dead then player:ResurrectPlayer(1, false) end
     local has_landed = landing.begin(player, point, op.stand)
         or refuse("failed", "the server refused to move %s there", entry.name)
-    entry.arriving = op
-    runner.after(runner.WAIT_MS, function()
-        if entry.arriving == op then entry.arriving = nil end
-    end)
-    return runner.wait(op, function()
-        if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
-        local arrived = GetPlayerByGUID(entry.guid)
-        if not (arrived and has_landed(arrived)) then return end
-        entry.arriving = nil
-        return on_arrival(world.look(entry, arrived))
-    end, entry.name .. " did not arrive")
+    return landing.await(op, entry, has_landed, on_arrival)
 end
 
 return summoned

@@ -6,17 +6,16 @@ local tables = require("base.tables")
 local bots = require("game.bots")
 local builds = require("game.builds")
 local conduct = require("game.conduct")
+local landing = require("game.landing")
 local parties = require("game.parties")
 local travel = require("game.travel")
 local upkeep = require("game.upkeep")
 local walking = require("game.walking")
 local world = require("game.world")
-local runner = require("wire.runner")
 
 local expect, refuse = refusals.expect, refusals.refuse
 local is_id = shapes.is_id
 local set_of, unpack = tables.set_of, tables.unpack
-local present = world.present
 
 local operation = {}
 
@@ -92,20 +91,12 @@ local function move(op, entry, player, wanted)
     if wanted.intent == "dungeon" then prepare_visit(entry, player, op.point[1]) end
     local has_landed, walks_on = travel.begin(entry, player, op)
     if not has_landed then return arrive(op, entry, player, wanted, true) end
-    entry.arriving = op
-    runner.after(runner.WAIT_MS, function()
-        if entry.arriving == op then entry.arriving = nil end
-    end)
-    return runner.wait(op, function()
-        if present[entry.guid] ~= entry then refuse("absent", "%s logged out", entry.name) end
-        local arrived = GetPlayerByGUID(entry.guid)
-        if not (arrived and has_landed(arrived)) then return end
-        entry.arriving = nil
+    return landing.await(op, entry, has_landed, function(arrived)
         if walks_on and not walking.can_set_out(arrived) then
             refuse("failed", "%s finds no way on from where it landed", entry.name)
         end
-        return arrive(op, entry, world.look(entry, arrived), wanted, walks_on)
-    end, entry.name .. " did not arrive")
+        return arrive(op, entry, arrived, wanted, walks_on)
+    end)
 end
 
 function operation.run(op)
