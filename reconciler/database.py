@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Select, create_engine, event, func, make_url
+from sqlalchemy import Connection, Select, create_engine, func, make_url
 from sqlalchemy.exc import DBAPIError
 
 from reconciler.model.errors import RealmctlError
@@ -57,8 +57,6 @@ class Database:
         self.engine = create_engine(
             self.url, connect_args=timeouts, pool_pre_ping=self.is_mysql, hide_parameters=True
         )
-        if self.engine.driver == "pymysql":
-            event.listen(self.engine, "do_connect", _connect)
 
     @property
     def name(self) -> str:
@@ -118,12 +116,6 @@ class Database:
         return DatabaseError(
             f"can't use the database {where}: {cause}", hint.format(setting=self.setting)
         )
-
-
-def _connect(_: object, __: object, arguments: list[Any], options: dict[str, Any]) -> object:
-    from reconciler.mysql_driver import MysqlConnection
-
-    return MysqlConnection(*arguments, **options)
 
 
 def many_rows(db: Connection, query: Select[*tuple[Any, ...]]) -> Iterator[list[Any]]:

@@ -16,7 +16,6 @@ from ruamel.yaml.reader import ReaderError
 
 from reconciler.model.problems import Location, Problem
 from reconciler.source.files import RealmFile
-from reconciler.source.plain_lines import NULLS, read_plain
 from reconciler.source.tree import Items, Map, defined_twice, key_at
 
 MAX_DEPTH = 16
@@ -26,6 +25,7 @@ CHARACTERS_PER_VALUE = 64
 #: The pure parser takes a second for this much.
 _MAX_PURE_CHARACTERS = 200_000
 
+_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _QUOTE_IT = "put the text in quotes"
 _SYNTAX_HINTS = {
     "unexpected ':'": 'inside brackets, put a value with a colon in quotes: "18:00"',
@@ -57,9 +57,6 @@ class Reader:
 
     def documents(self, file: RealmFile) -> list[Map]:
         text = _decode(file)
-        if plain := read_plain(file.name, text, MAX_VALUES - self.values, MAX_DEPTH):
-            self.values += plain[1]
-            return [plain[0]]
         try:
             try:
                 return self._build(file.name, iter(CParser(text).get_event, None))
@@ -101,7 +98,7 @@ class Reader:
                 if key is None and type(node) is Map:
                     key = event
                     continue
-                value = None if value in NULLS and not event.style else intern(value)
+                value = None if value in _NULLS and not event.style else intern(value)
             elif kind in closes:
                 value = node
                 if type(value) is Map and "<<" in value:
@@ -152,7 +149,7 @@ class Reader:
 
 
 def _scalar(event: Any) -> str | None:
-    return None if event.value in NULLS and not event.style else str(event.value)
+    return None if event.value in _NULLS and not event.style else str(event.value)
 
 
 def _at(name: str, event: Any) -> Location:
