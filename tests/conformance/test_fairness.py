@@ -32,7 +32,7 @@ def earn_a_level(realm, bot):
 def test_the_module_still_gives_its_calls_after_a_reload(realm):
     realm.reload()
     hello = realm.peer.of("hello")[-1]
-    assert (hello["module"], hello["http"]) == (1, "mod-realmctl")
+    assert (hello["module"], hello["http"]) == (2, "mod-realmctl")
     assert realm.bot().get("ai ~= nil")
 
 
