@@ -4823,7 +4823,7 @@ local concat, format, max = table.concat, string.format, math.max
 local operation = {}
 
 local NO_XP_GAIN = 0x02000000
-local TALENTS_FROM = 10
+local TALENTS_FROM, MANA = 10, 0
 
 local function factory(job)
     return CreatePlayerbotFactory(job.player, job.player:GetLevel(), job.build.quality or 0)
@@ -4973,11 +4973,21 @@ local function supply(job)
     return true
 end
 
+-- New gear raises only the maximum, so the bot would start by sitting down to eat and drink.
+local function refresh(job)
+    local player = job.player
+    if job.changed.gear and not job.entry.fighting then
+        player:SetHealth(player:GetMaxHealth())
+        player:SetPower(player:GetMaxPower(MANA), MANA)
+    end
+    return false
+end
+
 local STEPS = {
     { "level", set_level }, { "xp", hold_xp }, { "talents", set_talents },
     { "class skills", raise_class_skills }, { "spells", learn_spells }, { "skills", raise_skills },
     { "abilities", learn_abilities }, { "backpack", clean_backpack }, { "gear", set_gear },
-    { "extras", add_extras }, { "basics", supply },
+    { "extras", add_extras }, { "basics", supply }, { "refresh", refresh },
 }
 
 function operation.run(op)

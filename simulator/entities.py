@@ -52,6 +52,7 @@ class Unit:
     level: int
     position: Point
     health: int
+    mana: int = 0
     alive: bool = True
     in_world: bool = True
     in_combat: bool = False
@@ -62,6 +63,10 @@ class Unit:
     @property
     def max_health(self) -> int:
         return max(1, 45 + 14 * self.level + self.level**2)
+
+    @property
+    def max_mana(self) -> int:
+        return 100 + 50 * self.level
 
     @property
     def zone(self) -> int:

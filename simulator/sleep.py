@@ -13,8 +13,9 @@ def _is_occupied(bot: Player) -> bool:
 
 def put_to_sleep(bot: Player) -> bool:
     world = bot.world
-    if bot.ai and not (_is_occupied(bot) or bot.casting):
-        world.sleepers.setdefault(bot.guid, bot.position)
+    if bot.ai and not (bot.guid in world.sleepers or _is_occupied(bot) or bot.casting):
+        bot.health, bot.mana = bot.max_health, bot.max_mana
+        world.sleepers[bot.guid] = bot.position
         _watch(world)
     return bot.guid in world.sleepers
 

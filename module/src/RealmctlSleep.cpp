@@ -8,6 +8,7 @@
 #include "Pet.h"
 #include "Playerbots.h"
 #include "ScriptMgr.h"
+#include "SpellAuras.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -80,6 +81,20 @@ namespace Realmctl
             return bot->GetMapId() != place.GetMapId() || bot->GetExactDist2dSq(&place) > 1.0f;
         }
 
+        // Time would do this for a bot that is awake. One that woke hurt would sit and eat for half a
+        // minute in front of the human who woke it.
+        void Recover(Unit* unit)
+        {
+            if (!unit || !unit->IsAlive())
+                return;
+            unit->RemoveAppliedAuras([](AuraApplication const* aura)
+            {
+                return !aura->IsPositive() && !aura->GetBase()->IsPermanent();
+            });
+            unit->SetFullHealth();
+            unit->SetPower(POWER_MANA, unit->GetMaxPower(POWER_MANA));
+        }
+
         void Wake(Player* bot)
         {
             auto const entry = sleepers.extract(bot);
@@ -110,6 +125,8 @@ namespace Realmctl
             PlayerbotAI* ai = GET_PLAYERBOT_AI(bot);
             if (ai && !sleepers.contains(bot) && !IsOccupied(bot) && !bot->IsNonMeleeSpellCast(false) && !IsSpokenTo(ai))
             {
+                Recover(bot);
+                Recover(bot->GetPet());
                 sleepers.emplace(bot, Sleeper{bot->GetWorldLocation(), std::erase(RealPlayers(), bot) > 0});
                 ai->SetNextCheckDelay(AiPauseMs);
                 bot->SetPhaseMask(EmptyPhase, false);

@@ -12,6 +12,7 @@ from simulator.sleep import EMPTY_PHASE
 
 GRID_SIZE = 533.33333
 IN_FLIGHT = 0x100
+MANA = 0
 
 
 def _creature_guid(entry: int, low: int) -> Uint64:
@@ -153,6 +154,29 @@ def SetLevel(player: Player, level: U8) -> None:
 @method
 def SetHealth(unit: Unit, health: U32) -> None:
     unit.health = min(health, unit.max_health)
+
+
+def _require_mana(power: int, argument: int) -> None:
+    if power != MANA:
+        raise BadArgument(argument, "only mana is simulated")
+
+
+@method
+def GetPower(unit: Unit, power: U8) -> int:
+    _require_mana(power, 1)
+    return unit.mana
+
+
+@method
+def GetMaxPower(unit: Unit, power: U8) -> int:
+    _require_mana(power, 1)
+    return unit.max_mana
+
+
+@method
+def SetPower(unit: Unit, amount: U32, power: U8) -> None:
+    _require_mana(power, 2)
+    unit.mana = min(amount, unit.max_mana)
 
 
 @method

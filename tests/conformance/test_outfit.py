@@ -65,6 +65,15 @@ def test_a_first_outfit_gives_all_that_the_profile_says_and_saves_it(realm, with
     assert realm.until(lambda: realm.sql(realm.game.characters, query, guid=bot.guid, skill=MINING))
 
 
+@covers("SetHealth GetMaxHealth SetPower GetMaxPower")
+def test_a_newly_dressed_bot_has_no_need_to_eat_or_drink(realm):
+    bot = realm.bot(class_id=MAGE, level=70)
+    bot.run("p:SetHealth(1); p:SetPower(0, 0)")
+    bot.outfit()
+    assert bot.get("p:GetHealthPct()") > 80
+    assert bot.get("p:GetPower(0) / p:GetMaxPower(0)") > 0.7
+
+
 def test_trainers_teach_nearly_all_ranks_at_a_visit_and_a_first_outfit_gets_them_all(realm):
     visit = """
         local before = #p:GetSpells()

@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.support.conformance import ELWYNN, HUNTER, NAGRAND, TELDRASSIL, WESTFALL, landing
+from tests.support.conformance import ELWYNN, HUNTER, MAGE, NAGRAND, TELDRASSIL, WESTFALL, landing
 from tests.support.script_calls import covers
 
 NIGHT_ELF, DUSKWOOD, DEADMINES_ENTRANCE = 4, 10, [36, -16.4, -383.07, 61.78]
+SICKNESS, FORTITUDE = 15007, 1243
 # By guid, since a bot that is handed to the operator's Lua is woken for it.
 _OF = "local p = GetPlayerByGUID(...); return p and "
 
@@ -69,6 +70,24 @@ def test_a_human_sees_a_woken_bot_and_its_pet_and_it_moves(real_only, realm):
     realm.until(lambda: not peek(bot, f"p:IsWithinDist2d({place[0]}, {place[1]}, 5)"), within=30)
     realm.until(lambda: peek(bot, "p:GetDistance(p:GetPet()) < 8"))
     assert not peek(bot, "p:IsAFK()")
+
+
+def sleep_again_after(bot, harm):
+    code = f"local p = GetPlayerByGUID(...); RealmctlWake(p); {harm}; return RealmctlSleep(p)"
+    assert bot.realm.lua(code, bot.guid)
+
+
+def test_a_bot_that_falls_asleep_hurt_is_rested(realm):
+    bot = sleeper(realm, class_id=MAGE)
+    sleep_again_after(bot, "p:SetHealth(1); p:SetPower(0, 0)")
+    assert peek(bot, "p:IsFullHealth() and p:GetPower(0) == p:GetMaxPower(0)")
+
+
+def test_sleep_ends_an_ailment_but_no_blessing(real_only, realm):
+    bot = sleeper(realm)
+    both = f"assert(p:AddAura({SICKNESS}, p)); assert(p:AddAura({FORTITUDE}, p))"
+    sleep_again_after(bot, both)
+    assert peek(bot, f"p:HasAura({FORTITUDE}) and not p:HasAura({SICKNESS})")
 
 
 def test_a_whisper_an_invitation_and_lfg_wake_a_far_bot_but_talk_in_a_channel_does_not(realm):
