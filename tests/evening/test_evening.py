@@ -1,5 +1,6 @@
 """In order: each builds on the realm that the last one left. Pass -s for the waiting times."""
 
+import math
 import time
 from collections import Counter
 
@@ -9,10 +10,11 @@ from reconciler.game.character_rows import read_character
 from tests.client.battlegrounds import WARSONG_GULCH
 from tests.client.dungeon_finder import Role
 from tests.client.guilds import ask_roster
-from tests.support.conformance import ORC
+from tests.support.conformance import ORC, WARRIOR
 from tests.support.evening import wait_for
 
 RANDOM_CLASSIC, RANDOM_NORTHREND, WARSONG_MAP, PALADIN, SHAMAN = 258, 261, 489, 2, 7
+STEALTHY = 4, 11
 BRANNOC = "identities: {Brannoc: {race: dwarf, class: warrior, level: 20, zone: Elwynn Forest%s}}\n"
 QUEUES = "queues: {dungeon_finder: true, battlegrounds: true}\n"
 RAID = """
@@ -60,13 +62,14 @@ def test_a_player_talks_with_a_resident_and_keeps_a_bot_through_a_drain(evening)
     print(person.chat.wait_for(sender="Brannoc", mode="party").text)
     assert len(person.chat.heard(sender="Brannoc", mode="party")) == 1
 
-    bot = next(
-        name for name in person.who(levels=(15, 25)).players if name not in (person.name, "Brannoc")
-    )
+    others = person.who(levels=(15, 25)).players.values()
+    bot = next(x.name for x in others if x.class_id not in (WARRIOR, *STEALTHY))
     start = evening.bring(person, bot).position
     person.party.recruit(bot)
     person.legs.run_to((start.x + 20, start.y, start.z))
-    person.until(lambda: person.around.player(bot).distance(person.me) < 8, 40)
+    # Seen from above, since the client runs level and the bot keeps to the ground.
+    here = person.me.position[:2]
+    person.until(lambda: math.dist(person.around.player(bot).position[:2], here) < 8, 40)
     evening.write(realm(0, protected))
     wait_for(lambda: bots_online(evening) == 2, 180)
     assert person.party.members[bot].online
