@@ -26,7 +26,7 @@ read_globals = {
     "RealmctlBattlegroundJoin", "RealmctlBattlegroundLeave", "RealmctlBattlegroundOpen",
     "RealmctlBattlegroundStatus", "RealmctlFinderIgnores", "RealmctlFinderJoin",
     "RealmctlFinderLeave", "RealmctlFinderSeat", "RealmctlFinderStatus", "RealmctlFinderTeleport",
-    "RealmctlDisturbed", "RealmctlShelter", "RealmctlSleep", "RealmctlWake",
+    "RealmctlAnnounce", "RealmctlDisturbed", "RealmctlShelter", "RealmctlSleep", "RealmctlWake",
 }
 
 -- Only some versions have a global `unpack`, so the modules take it from base/tables.lua.

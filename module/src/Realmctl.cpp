@@ -121,6 +121,7 @@ namespace Realmctl
             AddHttpCalls(L);
             AddFinderCalls(L);
             AddBattlegroundCalls(L);
+            AddLoginCalls(L);
             AddSleepCalls(L);
             AddGlobals(L, {
                 {"RealmctlSetSkill", SetSkill},
@@ -214,5 +215,6 @@ void Addmod_realmctlScripts()
     new Realmctl::LuaCalls();
     new Realmctl::RealmFirsts();
     Realmctl::AddFinderScripts();
+    Realmctl::AddLoginScripts();
     Realmctl::AddSleepScripts();
 }

@@ -60,6 +60,8 @@ namespace Realmctl
     void AddBattlegroundCalls(lua_State* L);
     void AddFinderCalls(lua_State* L);
     void AddFinderScripts();
+    void AddLoginCalls(lua_State* L);
+    void AddLoginScripts();
     void AddSleepCalls(lua_State* L);
     void AddSleepScripts();
     void WakeAll();

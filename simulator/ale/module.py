@@ -5,7 +5,7 @@ from typing import Any
 from simulator.ale.players import set_skill
 from simulator.ale.queues import as_bot
 from simulator.entities import Player, World
-from simulator.scripting.binding import U16, method
+from simulator.scripting.binding import U16, U32, method
 from simulator.sleep import put_to_sleep
 from simulator.transport import HttpRequest
 
@@ -44,6 +44,11 @@ def RealmctlHttpStart(world: World, url: str, token: str, json: Any) -> None:
 def RealmctlHttpOutcome(world: World) -> tuple[object, ...]:
     outcome, world.ale.outcome = world.ale.outcome, ()
     return outcome
+
+
+@method
+def RealmctlAnnounce(world: World, guid: U32) -> None:
+    """It bears only on achievements, which are not simulated."""
 
 
 @method

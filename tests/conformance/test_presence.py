@@ -1,5 +1,8 @@
 """Logging a chosen bot in and out, and the events of its life, in their order."""
 
+import pytest
+from sqlalchemy import text
+
 from tests.support.conformance import ELWYNN, TELDRASSIL, WESTFALL, landing
 from tests.support.peer import FLAGS, LEVEL, MAP, ZONE
 from tests.support.script_calls import covers
@@ -14,6 +17,7 @@ LOGIN, LOGOUT, LEVELLED, SAVE, NEW_ZONE, NEW_MAP, FIRST_LOGIN, NEW_AREA = (
     30,
     47,
 )
+MOUNTS_KNOWN, SWIFT_ZULIAN_TIGER = 7552, 24252
 
 
 def order(bot):
@@ -130,3 +134,24 @@ def test_weather_and_game_events_are_told(realm):
     realm.until(
         lambda: told("game_event_start", id=midsummer) and told("game_event_stop", id=midsummer)
     )
+
+
+@covers("RealmctlAnnounce")
+def test_only_our_own_logins_skip_the_recount_of_spells(real_only, realm):
+    if realm.hello.get("module", 0) < 2:
+        pytest.skip("it needs mod-realmctl 2")
+    counted = f"p:GetAchievementCriteriaProgress({MOUNTS_KNOWN}) or 0"
+    ours, other = bots = [realm.bot(level=60) for _ in range(2)]
+    for bot in bots:
+        bot.outfit()
+        bot.ok("logout")
+    realm.run(2)
+    with realm.game.characters.writing() as db:
+        forget = text("DELETE FROM character_achievement_progress WHERE guid = :guid")
+        db.execute(forget, [{"guid": bot.guid} for bot in bots])
+    realm.peer.events.clear()
+    ours.ok("login")
+    realm.add_behind_the_script(other)
+    assert ours.get(counted) == 0 < other.get(counted)
+    ours.run("p:LearnSpell(a)", SWIFT_ZULIAN_TIGER)
+    assert ours.get(counted) > 1

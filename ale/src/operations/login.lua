@@ -37,6 +37,7 @@ function operation.run(op)
     if logins.is_barred(target.guid) then refuse("forbidden", "%s is being erased", target.name) end
     target.awaited_until = clock.now + runner.WAIT_MS
     logins.watch(target)
+    if RealmctlAnnounce then RealmctlAnnounce(target.guid) end
     GetRandomPlayerbotMgr():AddPlayerBot(GetPlayerGUID(target.guid), 0)
     return runner.wait(op, function() return login_result(target) end,
         target.name .. " did not enter the world; the worldserver's log may say why")
