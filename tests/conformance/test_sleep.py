@@ -67,7 +67,8 @@ def test_a_human_sees_a_woken_bot_and_its_pet_and_it_moves(real_only, realm):
     realm.until(lambda: bot.name in human.client.around.players(), within=3)
     pet = peek(bot, "p:GetPet():GetEntry()")
     realm.until(lambda: human.client.around.creatures(pet), within=3)
-    realm.until(lambda: not peek(bot, f"p:IsWithinDist2d({place[0]}, {place[1]}, 5)"), within=30)
+    # Playerbots moves a wanderer on a roll of one in five, every few seconds.
+    realm.until(lambda: not peek(bot, f"p:IsWithinDist2d({place[0]}, {place[1]}, 5)"), within=120)
     realm.until(lambda: peek(bot, "p:GetDistance(p:GetPet()) < 8"))
     assert not peek(bot, "p:IsAFK()")
 
